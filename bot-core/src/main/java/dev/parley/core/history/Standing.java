@@ -2,6 +2,7 @@ package dev.parley.core.history;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.parley.core.store.Lease;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -95,11 +96,7 @@ public record Standing(
 
   /** Says whether history is still at a revision, and keeps it so until the transaction ends. */
   public static boolean isAt(Handle handle, String conversation, long revision) {
-    return handle.execute(
-            "UPDATE conversations SET root = root WHERE id = ? AND revision = ?",
-            conversation,
-            revision)
-        > 0;
+    return Lease.lockIf(handle, conversation, "revision = ?", revision);
   }
 
   /** Stops showing the model any turn before {@code turn}. They stay stored. */

@@ -3,6 +3,7 @@ package dev.parley.core.store;
 import java.time.Instant;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /** The right to write to one conversation, until someone takes a lease with a higher number. */
@@ -55,9 +56,7 @@ public final class Lease {
 
   private <T> Function<Handle, T> fenced(Function<Handle, T> transaction) {
     return handle -> {
-      // An update, not a select: it also holds off a takeover until the transaction ends.
-      String fence = "UPDATE conversations SET root = root WHERE id = ? AND lease_number = ?";
-      if (handle.execute(fence, conversation, number) == 0) {
+      if (!lockIf(handle, conversation, "lease_number = ?", number)) {
         throw new LostException(conversation);
       }
       return transaction.apply(handle);
@@ -89,7 +88,21 @@ public final class Lease {
 
   /** Holds off a conversation's other writers until the transaction ends, whoever has its lease. */
   public static void lock(Handle handle, String conversation) {
-    handle.execute("UPDATE conversations SET root = root WHERE id = ?", conversation);
+    lockIf(handle, conversation, "TRUE");
+  }
+
+  /**
+   * The same if its row meets a condition, which then stays true. Says whether it does.
+   *
+   * @param condition SQL of our own, with a placeholder for each of {@code values}
+   */
+  public static boolean lockIf(
+      Handle handle, String conversation, String condition, Object... values) {
+    // An update that changes nothing is the one row lock that both databases have.
+    return handle.execute(
+            "UPDATE conversations SET root = root WHERE id = ? AND " + condition,
+            Stream.concat(Stream.of(conversation), Stream.of(values)).toArray())
+        > 0;
   }
 
   /** Someone else holds the conversation now. */
