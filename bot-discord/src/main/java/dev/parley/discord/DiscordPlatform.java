@@ -55,16 +55,7 @@ public final class DiscordPlatform implements ChatPlatform {
     threads = new Threads(settings, titles, rest, rights, history, time);
     catchUp = new CatchUp(connection, servers, rest);
     Interactions interactions = new Interactions(servers, members, threads, rest, time);
-    events =
-        new Events(
-            connection,
-            servers,
-            members,
-            threads,
-            titles,
-            interactions,
-            new Gaps(catchUp, time),
-            time);
+    events = new Events(connection, servers, members, threads, titles, interactions, time);
   }
 
   /** The adapter, if {@code DISCORD_TOKEN} is set. It makes no call before {@link #connect}. */

@@ -44,13 +44,11 @@ final class Events implements AutoCloseable {
   private final Threads threads;
   private final Titles titles;
   private final Interactions interactions;
-  private final Gaps gaps;
+
   private final Cache<String, Boolean> edits = Caffeine.newBuilder().maximumSize(5_000).build();
   private final Time time;
-  private final ExecutorService queue =
-      Task.queue(
-          "discord-events",
-          () -> LOG.error("Dropped a Discord message: storage is not keeping up, or has closed"));
+  private final ExecutorService queue = Task.queue("discord-events", this::overflow);
+  private volatile Runnable missed = () -> {};
 
   Events(
       Connection connection,
@@ -59,11 +57,10 @@ final class Events implements AutoCloseable {
       Threads threads,
       Titles titles,
       Interactions interactions,
-      Gaps gaps,
       Time time) {
     this.titles = titles;
     this.interactions = interactions;
-    this.gaps = gaps;
+
     this.connection = connection;
     this.servers = servers;
     this.members = members;
@@ -81,6 +78,7 @@ final class Events implements AutoCloseable {
   }
 
   EventListener listener(Inbound inbound) {
+    missed = inbound::missed;
     return event -> {
       switch (event) {
         case MessageReceivedEvent message when concerns(message, message.getAuthor()) ->
@@ -89,17 +87,11 @@ final class Events implements AutoCloseable {
             updated(payload(update), key(update), inbound);
         case RawGatewayEvent raw -> take(raw, inbound);
         case GuildJoinEvent join -> inOrder(() -> join(join, inbound));
-        case SessionDisconnectEvent _ -> {
-          LOG.info("The connection to Discord broke. Reconnecting.");
-          gaps.broke(event.getJDA());
-        }
-        case SessionResumeEvent _ -> {
-          LOG.info("Reconnected to Discord, with nothing missed");
-          gaps.resumed();
-        }
+        case SessionDisconnectEvent _ -> LOG.info("The connection to Discord broke. Reconnecting.");
+        case SessionResumeEvent _ -> LOG.info("Reconnected to Discord, with nothing missed");
         case SessionRecreateEvent _ -> {
           LOG.info("Reconnected to Discord. Reading what was written meanwhile.");
-          gaps.recreated(missed -> inOrder(() -> inbound.receive(missed)));
+          inbound.missed();
         }
         default -> {}
       }
@@ -228,7 +220,12 @@ final class Events implements AutoCloseable {
         });
   }
 
-  /** Discord sends nothing twice, so what fails here for good is lost. */
+  private void overflow() {
+    LOG.error("Dropped a Discord event: storage is not keeping up, or has closed");
+    missed.run();
+  }
+
+  /** Discord sends nothing twice, so of what fails here for good only messages are found again. */
   private void persist(Task task) throws InterruptedException {
     for (int failures = 1; ; failures++) {
       try {

@@ -24,7 +24,7 @@ final class Lifeline implements EventListener {
   private static final int INVALID_API_VERSION = 4012;
 
   /** Discord answers a heartbeat about every 41 s. */
-  static final Duration SILENCE = Duration.ofSeconds(60);
+  private static final Duration SILENCE = Duration.ofSeconds(60);
 
   private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
   private final AtomicBoolean ended = new AtomicBoolean();

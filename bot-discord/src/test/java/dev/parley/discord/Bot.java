@@ -45,6 +45,7 @@ final class Bot implements Inbound, KeyValueStore, AutoCloseable {
   final List<Message> heard = new CopyOnWriteArrayList<>();
   final List<Click> clicks = new CopyOnWriteArrayList<>();
   final List<SetupException> losses = new CopyOnWriteArrayList<>();
+  final AtomicInteger gaps = new AtomicInteger();
   final AtomicInteger storageFailures = new AtomicInteger();
   volatile Function<Click, Optional<String>> onClick = _ -> Optional.empty();
   final List<Message> edits = new CopyOnWriteArrayList<>();
@@ -196,6 +197,11 @@ final class Bot implements Inbound, KeyValueStore, AutoCloseable {
   @Override
   public KeyValueStore memo() {
     return this;
+  }
+
+  @Override
+  public void missed() {
+    gaps.incrementAndGet();
   }
 
   @Override

@@ -84,11 +84,17 @@ class CatchUpTest extends OnFakeDiscord {
   }
 
   @Test
-  void readsWhatASessionThatCouldNotResumeMissed() throws Exception {
+  void reportsASessionThatCouldNotResumeAndReadsNothingUntilItIsAsked() throws Exception {
     bot.start();
+
     discord.expireSessions();
-    assertThat(bot.hear(Say.text("meanwhile")).text()).isEqualTo("meanwhile");
+    discord.say(Say.text("meanwhile"));
+    Bot.until(() -> bot.gaps.get() == 1 && bot.platform.isListening());
+
     assertThat(discord.identifies()).isEqualTo(2);
+    assertThat(bot.calls(READ)).isZero();
+    bot.platform.catchUp(Instant.EPOCH, List.of(), found::add);
+    assertThat(found).extracting(Message::text).containsExactly("meanwhile");
   }
 
   /** Ids tell the time in milliseconds. */

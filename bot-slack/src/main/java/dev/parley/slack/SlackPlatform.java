@@ -108,7 +108,7 @@ public final class SlackPlatform implements ChatPlatform {
         };
     Envelopes handler = new Envelopes(api, normaliser, threads, inbound, time);
     envelopes = handler;
-    Watchdog dog = new Watchdog(api, time, timing, handler::accept, lost);
+    Watchdog dog = new Watchdog(api, time, timing, handler::accept, inbound::missed, lost);
     watchdog = dog;
     dog.start();
     api.onBadToken(lost);

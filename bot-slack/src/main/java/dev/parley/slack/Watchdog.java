@@ -43,6 +43,7 @@ final class Watchdog implements AutoCloseable {
   private final Time time;
   private final Timing timing;
   private final BiConsumer<JsonNode, Runnable> envelopes;
+  private final Runnable missed;
   private final Consumer<SetupException> lost;
   private final Semaphore wake = new Semaphore(0);
   private final Set<SlackSocket> sockets = ConcurrentHashMap.newKeySet();
@@ -59,11 +60,13 @@ final class Watchdog implements AutoCloseable {
       Time time,
       Timing timing,
       BiConsumer<JsonNode, Runnable> envelopes,
+      Runnable missed,
       Consumer<SetupException> lost) {
     this.api = api;
     this.time = time;
     this.timing = timing;
     this.envelopes = envelopes;
+    this.missed = missed;
     this.lost = lost;
   }
 
@@ -137,6 +140,9 @@ final class Watchdog implements AutoCloseable {
     requireSwitchedOn(old);
     if (REFRESHES.contains(reason)) {
       SlackSocket fresh = open(Integer.MAX_VALUE);
+      if (!old.isOpen()) {
+        missed.run();
+      }
       time.after(timing.overlap(), () -> retire(old));
       return fresh;
     }
@@ -144,6 +150,8 @@ final class Watchdog implements AutoCloseable {
     retire(old);
     SlackSocket fresh = open(Integer.MAX_VALUE);
     log.info("Connected to Slack again.");
+    // Slack may drop what happens while no socket is open, however short the break.
+    missed.run();
     return fresh;
   }
 

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.awaitility.Awaitility;
@@ -54,6 +55,7 @@ final class Bench implements Inbound, AutoCloseable {
   final List<String> deletions = new CopyOnWriteArrayList<>();
   final List<Message> openings = new CopyOnWriteArrayList<>();
   final List<Message> commands = new CopyOnWriteArrayList<>();
+  final AtomicInteger gaps = new AtomicInteger();
   volatile Runnable onChange = () -> {};
   volatile Function<Message, String> onCommand = _ -> "Done.";
   volatile String yaml = "";
@@ -154,6 +156,11 @@ final class Bench implements Inbound, AutoCloseable {
   @Override
   public KeyValueStore memo() {
     throw new AssertionError("The Slack adapter keeps nothing across restarts");
+  }
+
+  @Override
+  public void missed() {
+    gaps.incrementAndGet();
   }
 
   @Override

@@ -60,6 +60,30 @@ class SlackConnectionTest {
     await().until(() -> slack.socketLog().contains("closed 1"));
     assertThat(slack.socketLog()).containsExactly("opened 1", "opened 2", "closed 1");
     assertThat(bench.hear(Say.text("after")).text()).endsWith("after");
+    assertThat(bench.gaps).hasValue(0);
+  }
+
+  @Test
+  void aSocketThatIsReplacedAtOnceStillLeavesAGap() {
+    slack.dropConnection();
+
+    await().until(() -> bench.gaps.get() == 1);
+    assertThat(bench.platform.isListening()).isTrue();
+  }
+
+  @Test
+  void soDoesARefreshWhoseOldSocketClosesFirst() throws InterruptedException {
+    FakeChat.Fault.Held held =
+        new FakeChat.Fault.Held(new CountDownLatch(1), new CountDownLatch(1));
+    slack.fail(OPEN, held);
+    slack.disconnect("refresh_requested");
+    held.arrived().await();
+
+    slack.dropConnection();
+    await().until(() -> !bench.platform.isListening());
+    held.release().countDown();
+
+    await().until(() -> bench.gaps.get() == 1);
   }
 
   @ParameterizedTest

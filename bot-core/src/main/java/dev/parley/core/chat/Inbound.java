@@ -75,6 +75,12 @@ public interface Inbound {
     return Optional.empty();
   }
 
+  /**
+   * Says that events may have been lost, as when a connection had to be replaced. The engine calls
+   * {@link ChatPlatform#catchUp} once the platform is listening. It returns at once.
+   */
+  void missed();
+
   /** Reports that the connection has ended for good, and why. The process then stops. */
   void lost(SetupException cause);
 }

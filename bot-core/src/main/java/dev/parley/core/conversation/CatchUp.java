@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jdbi.v3.core.Handle;
 
 /** Keeps note of until when a platform was heard, and reads what was missed after each gap. */
 final class CatchUp {
@@ -21,7 +22,9 @@ final class CatchUp {
   private static final Duration MARGIN = Duration.ofMinutes(2);
 
   private static final Duration ACTIVE = Duration.ofDays(7);
-  private static final int MOST_THREADS = 200;
+
+  /** Of threads, and as many of direct conversations, which busy threads must not crowd out. */
+  private static final int MOST_ACTIVE = 200;
 
   private final ChatPlatform platform;
   private final Reception reception;
@@ -43,10 +46,12 @@ final class CatchUp {
 
   /** Called every few seconds. */
   void beat(Background background) {
-    if (reception.hasDropped() || !platform.isListening()) {
+    boolean listening = platform.isListening();
+    if (reception.hasMissed() || !listening) {
       gap = true;
       nextNote = Instant.MIN;
-    } else if (parts.time().instant().isAfter(nextNote) && busy.compareAndSet(false, true)) {
+    }
+    if (listening && parts.time().instant().isAfter(nextNote) && busy.compareAndSet(false, true)) {
       background.run(
           "Catching up on " + platform.name(),
           () -> {
@@ -88,18 +93,23 @@ final class CatchUp {
                 first,
                 memo.get(LAST).map(Instant::parse).orElse(first).minus(MARGIN),
                 now.minus(parts.settings().get().limits().catchUp())));
-    List<ConversationKey> active =
-        parts
-            .database()
-            .read(
-                handle ->
-                    Agenda.keys(
-                        handle,
-                        "platform = ? AND active_at > ? ORDER BY active_at DESC LIMIT ?",
-                        platform.name(),
-                        now.minus(ACTIVE).toEpochMilli(),
-                        MOST_THREADS));
+    List<ConversationKey> active = parts.database().read(handle -> active(handle, now));
     histories.forgetAll();
     platform.catchUp(since, active, reception::receiveLate);
+  }
+
+  private List<ConversationKey> active(Handle handle, Instant now) {
+    return Agenda.keys(
+        handle,
+        """
+        id IN (SELECT id FROM (
+          SELECT id, ROW_NUMBER() OVER (PARTITION BY root = ? ORDER BY active_at DESC) AS place
+          FROM conversations WHERE platform = ? AND active_at > ?) ranked WHERE place <= ?)
+        ORDER BY active_at DESC
+        """,
+        ConversationKey.RUNNING,
+        platform.name(),
+        now.minus(ACTIVE).toEpochMilli(),
+        MOST_ACTIVE);
   }
 }

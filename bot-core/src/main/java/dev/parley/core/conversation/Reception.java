@@ -39,7 +39,7 @@ final class Reception implements Inbound {
   private final Background background;
   private final Attention attention;
   private final Consumer<SetupException> lost;
-  private final AtomicBoolean dropped = new AtomicBoolean();
+  private final AtomicBoolean missed = new AtomicBoolean();
 
   /** Told that a conversation has something new. */
   interface Attention {
@@ -76,14 +76,20 @@ final class Reception implements Inbound {
     try {
       receive(message, inbox::keepAsContext, Inbox.Order.IN_TURN);
     } catch (RuntimeException e) {
-      dropped.set(true);
+      // Discord sends nothing twice.
+      missed();
       throw e;
     }
   }
 
-  /** Whether a message could not be stored since this was last asked. Discord sends none twice. */
-  boolean hasDropped() {
-    return dropped.getAndSet(false);
+  @Override
+  public void missed() {
+    missed.set(true);
+  }
+
+  /** Whether events may have been lost since this was last asked. */
+  boolean hasMissed() {
+    return missed.getAndSet(false);
   }
 
   /** Context is left for the next turn to read from the thread, which knows what has been reset. */

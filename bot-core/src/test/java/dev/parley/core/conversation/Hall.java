@@ -65,6 +65,8 @@ final class Hall implements ChatPlatform {
   final List<Message> thread = new CopyOnWriteArrayList<>();
   final List<Instant> catchUps = new CopyOnWriteArrayList<>();
   final AtomicInteger writes = new AtomicInteger();
+  final AtomicInteger failingCatchUps = new AtomicInteger();
+  volatile List<ConversationKey> active = List.of();
   Time clock = time;
   volatile Runnable whileDownloading = () -> {};
   volatile Inbound inbound;
@@ -279,6 +281,10 @@ final class Hall implements ChatPlatform {
 
   @Override
   public void catchUp(Instant since, List<ConversationKey> active, Consumer<Message> sink) {
+    if (failingCatchUps.getAndUpdate(left -> Math.max(0, left - 1)) > 0) {
+      throw new ChatException(ChatException.Kind.UNKNOWN, "no answer");
+    }
+    this.active = active;
     thread.forEach(sink);
     catchUps.add(since);
   }

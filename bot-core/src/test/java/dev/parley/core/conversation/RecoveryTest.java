@@ -4,7 +4,9 @@ import static dev.parley.core.conversation.Hall.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.parley.core.chat.ConversationKey;
 import dev.parley.core.chat.Message;
+import dev.parley.core.history.StoredConversations;
 import dev.parley.core.text.Texts;
 import dev.parley.fakes.openai.Script;
 import java.time.Duration;
@@ -54,6 +56,45 @@ class RecoveryTest extends OnBothDatabases {
                 .singleElement()
                 .matches(since -> !since.isBefore(back.minus(Duration.ofMinutes(30)))));
     assertThat(hall.openAi.requests()).hasSize(2);
+  }
+
+  @Test
+  void aGapThatCouldNotBeReadIsReadAgain() throws Exception {
+    hall.start("");
+    eventually(() -> assertThat(hall.select("SELECT name FROM memos")).contains("last heard"));
+    Message missed = hall.write("C", "ANA", "Missed", true);
+    hall.failingCatchUps.set(1);
+
+    hall.inbound.missed();
+    eventually(() -> assertThat(hall.failingCatchUps).hasValue(0));
+    hall.time.skip(Duration.ofMinutes(20));
+
+    eventually(() -> assertThat(hall.replyTo(missed)).isEqualTo("Hello."));
+    eventually(() -> assertThat(hall.catchUps).hasSize(1));
+    assertThat(hall.catchUps.getFirst()).isBefore(Instant.now());
+  }
+
+  @Test
+  void busyThreadsDoNotCrowdADirectConversationOutOfACatchUp() throws Exception {
+    hall.start("");
+    eventually(() -> assertThat(hall.select("SELECT name FROM memos")).contains("last heard"));
+    ConversationKey direct = new ConversationKey(hall.name(), "", "D", ConversationKey.RUNNING);
+    List<ConversationKey> threads =
+        IntStream.range(0, 201).mapToObj(n -> Hall.key("C" + n)).toList();
+    hall.parley
+        .database()
+        .change(
+            handle -> {
+              long at = hall.time.millis();
+              StoredConversations.create(handle, direct, "ANA", at);
+              for (ConversationKey thread : threads) {
+                StoredConversations.create(handle, thread, "ANA", ++at);
+              }
+            });
+
+    hall.inbound.missed();
+
+    eventually(() -> assertThat(hall.active).endsWith(threads.get(1), direct).hasSize(201));
   }
 
   @Test
@@ -118,10 +159,9 @@ class RecoveryTest extends OnBothDatabases {
     hall.write("C", "ANA", "Missed", true);
     Message later = hall.say("C", "ANA", "Do it");
     eventually(() -> assertThat(hall.replyTo(later)).contains("Approve"));
-    hall.stop();
-
-    hall.start("");
+    hall.inbound.missed();
     eventually(() -> assertThat(hall.catchUps).isNotEmpty());
+
     assertThat(hall.select("SELECT COALESCE(verdict, 'open') FROM approvals"))
         .containsExactly("open");
     assertThat(hall.select("SELECT id FROM inbox WHERE outcome IS NULL")).hasSize(2);
