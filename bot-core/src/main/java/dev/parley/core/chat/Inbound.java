@@ -26,7 +26,10 @@ public interface Inbound {
    */
   void edited(Message message, String revision);
 
-  /** Takes the deletion of anyone's message, which is stored as {@link #receive} stores one. */
+  /**
+   * Takes the deletion of anyone's message, which is stored as {@link #receive} stores one. It may
+   * come before the message does.
+   */
   void deleted(String channel, String messageId);
 
   /** Takes the deletion of a conversation's whole thread, in the same way. */

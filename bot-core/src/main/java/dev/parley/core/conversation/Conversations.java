@@ -45,7 +45,7 @@ public final class Conversations {
   private final Map<String, Connected> platforms = new ConcurrentHashMap<>();
   private volatile boolean closed;
 
-  private record Connected(ChatPlatform platform, CatchUp catchUp) {}
+  private record Connected(ChatPlatform platform, Reception reception, CatchUp catchUp) {}
 
   /** What conversations are made with. */
   public record Parts(
@@ -86,7 +86,7 @@ public final class Conversations {
         new Reception(platform, parts, inbox, commands, desk, background, this::attend, lost);
     platform.connect(reception);
     CatchUp catchUp = new CatchUp(platform, reception, histories, parts);
-    platforms.put(platform.name(), new Connected(platform, catchUp));
+    platforms.put(platform.name(), new Connected(platform, reception, catchUp));
     agenda.unattended().forEach(this::wake);
     catchUp.beat(background);
   }
@@ -163,7 +163,10 @@ public final class Conversations {
   private void pulse() {
     workers.obeyStops();
     agenda.unattended().forEach(this::wake);
-    platforms.values().forEach(connected -> connected.catchUp.beat(background));
+    for (Connected connected : platforms.values()) {
+      connected.reception.repeatEarlyDeletions();
+      connected.catchUp.beat(background);
+    }
     upkeep.beat(background);
   }
 

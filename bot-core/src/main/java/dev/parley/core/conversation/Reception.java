@@ -39,6 +39,7 @@ final class Reception implements Inbound {
   private final Background background;
   private final Attention attention;
   private final Consumer<SetupException> lost;
+  private final RecentDeletions deletions;
   private final AtomicBoolean missed = new AtomicBoolean();
 
   /** Told that a conversation has something new. */
@@ -69,6 +70,7 @@ final class Reception implements Inbound {
     this.background = background;
     this.attention = attention;
     this.lost = lost;
+    this.deletions = new RecentDeletions(platform.name(), database, time);
   }
 
   @Override
@@ -98,7 +100,7 @@ final class Reception implements Inbound {
   }
 
   private void receive(Message received, Consumer<Message> context, Inbox.Order order) {
-    if (!Gate.serves(settings.get().access(), received)) {
+    if (!Gate.serves(settings.get().access(), received) || deletions.includes(received)) {
       return;
     }
     Message message = inItsReplyChain(received);
@@ -134,9 +136,17 @@ final class Reception implements Inbound {
 
   @Override
   public void deleted(String channel, String messageId) {
+    deletions.add(channel, messageId);
     for (ConversationKey key : holders(channel, messageId)) {
       correct(key, handle -> Corrections.claimDeletion(handle, inbox, key, channel, messageId));
     }
+  }
+
+  /**
+   * Takes again each deletion that came too early to find its message. Called every few seconds.
+   */
+  void repeatEarlyDeletions() {
+    deletions.storedSince().forEach(message -> deleted(message.channel(), message.id()));
   }
 
   @Override

@@ -35,6 +35,8 @@ class ErasureTest extends OnBothDatabases {
     hall.delete(secret);
     eventually(() -> assertThat(hall.traces("hunter2")).isEmpty());
     assertThat(hall.openAi.uploads().toString()).doesNotContain("hunter2");
+    // By now only the database knows of the deletion.
+    hall.time.skip(Duration.ofMinutes(11));
     hall.inbound.receive(secret);
     hall.ask("ANA", "Fourth");
 
@@ -94,6 +96,40 @@ class ErasureTest extends OnBothDatabases {
     assertThat(hall.replyTo(running)).contains("Stopped");
     assertThat(hall.replyTo(waiting)).isEmpty();
     assertThat(hall.openAi.requests()).hasSize(1);
+  }
+
+  @Test
+  void aDeletionThatOvertakesItsMessageKeepsItOutAndCostsNoWrite() throws Exception {
+    hall.start("").ask("ANA", "First");
+    Message question = hall.write("C", "ANA", "It is hunter2", true);
+    Message aside = hall.write("C", "BEN", "Is it hunter2?", false);
+
+    for (Message late : List.of(question, aside)) {
+      hall.delete(late);
+      hall.inbound.receive(late);
+    }
+    hall.ask("ANA", "Third");
+
+    assertThat(hall.select("SELECT kind FROM inbox")).containsExactly("MESSAGE", "MESSAGE");
+    assertThat(hall.heard()).contains("Third").doesNotContain("hunter2");
+  }
+
+  @Test
+  void aDeletionThatAnotherProcessHeardFirstStillStopsTheAnswerAndErasesIt() throws Exception {
+    hall.start("").openAi.respond(_ -> Script.text("Begun").stall());
+    Message question = hall.write("C", "ANA", "It is hunter2", true);
+    Hall other = hall.beside();
+    try {
+      other.inbound.deleted(question.channel(), question.id());
+      hall.inbound.receive(question);
+
+      hall.settle();
+      eventually(() -> assertThat(hall.traces("hunter2")).isEmpty());
+    } finally {
+      other.stop();
+    }
+    assertThat(hall.select("SELECT outcome FROM inbox WHERE kind = 'DELETION'"))
+        .containsExactly("APPLIED");
   }
 
   @Test
