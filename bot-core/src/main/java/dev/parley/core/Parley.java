@@ -5,6 +5,7 @@ import dev.parley.api.McpServer;
 import dev.parley.api.ParleyPlugin;
 import dev.parley.core.chat.ChatPlatform;
 import dev.parley.core.chat.ConversationKey;
+import dev.parley.core.chat.Upload;
 import dev.parley.core.command.ChatCommands;
 import dev.parley.core.config.Environment;
 import dev.parley.core.config.Settings;
@@ -14,6 +15,7 @@ import dev.parley.core.conversation.Conversations;
 import dev.parley.core.conversation.Erasure;
 import dev.parley.core.function.FunctionRegistry;
 import dev.parley.core.function.PluginCommands;
+import dev.parley.core.history.StoredFile;
 import dev.parley.core.local.LocalChat;
 import dev.parley.core.local.LocalPlatform;
 import dev.parley.core.mcp.McpFile;
@@ -147,6 +149,13 @@ public final class Parley implements AutoCloseable {
   /** The database, for reports and health checks. */
   public Database database() {
     return wired.parts().database();
+  }
+
+  /**
+   * The bytes of a file that a conversation's turns name, for a platform that shows its history.
+   */
+  public Upload fileOf(ConversationKey conversation, StoredFile file) {
+    return chats.responder(conversation).library().store().upload(file);
   }
 
   /** The platforms that have been connected. */

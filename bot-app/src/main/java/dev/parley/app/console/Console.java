@@ -56,7 +56,7 @@ public final class Console {
       throws InterruptedException {
     Playground chat =
         new Playground(
-            new PlaygroundHistory(parley.database()),
+            new PlaygroundHistory(parley.database(), parley::fileOf),
             Scratch.open(dataFolder.resolve("playground"), _ -> {}),
             Time.system());
     parley.connect(metrics.meter(chat, parley.database()));

@@ -2,12 +2,16 @@ package dev.parley.app.console;
 
 import dev.parley.core.chat.Look;
 import dev.parley.core.chat.Piece;
+import dev.parley.core.chat.Upload;
 import dev.parley.core.history.CallState;
 import dev.parley.core.history.Step;
+import dev.parley.core.history.StoredFile;
 import dev.parley.core.history.Turn;
+import dev.parley.core.turn.StoredReply;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 final class Exchange {
   final String id;
   final String text;
-  final List<SharedFile> sent;
-  final List<SharedFile> received = new ArrayList<>();
+  final List<ShownFile> sent;
+  final List<ShownFile> received = new ArrayList<>();
 
   /** The room's version at its last change. */
   long version;
@@ -40,33 +44,34 @@ final class Exchange {
   /** The id of the button that was pressed last. */
   String pressed = "";
 
-  Exchange(String id, String text, List<SharedFile> sent) {
+  Exchange(String id, String text, List<? extends ShownFile> sent) {
     this.id = id;
     this.text = text;
-    this.sent = sent;
+    this.sent = List.copyOf(sent);
   }
 
   /** A turn that this process did not see being written. */
-  static Exchange of(String id, Turn turn) {
+  static Exchange of(String id, Turn turn, Function<StoredFile, KeptFile> kept) {
     List<Step.Said> said = turn.all(Step.Said.class);
-    Exchange exchange = new Exchange(id, said.isEmpty() ? "" : said.getLast().text(), List.of());
-    List<Piece> pieces = new ArrayList<>();
-    int calls = 0;
-    for (Turn.Exchange round : turn.exchanges()) {
-      pieces.add(new Piece.Text(round.round().text()));
-      for (CallState state : round.calls()) {
-        boolean done =
-            state.finished() != null && state.finished().result() == Step.Result.SUCCEEDED;
-        pieces.add(
-            new Piece.Activity(
-                callId(++calls),
-                state.call().title(),
-                done ? Piece.Status.DONE : Piece.Status.FAILED));
-      }
-    }
-    exchange.pieces = pieces;
+    Exchange exchange =
+        said.isEmpty()
+            ? new Exchange(id, "", List.of())
+            : new Exchange(
+                id, said.getLast().text(), said.getLast().files().stream().map(kept).toList());
+    turn.made().stream().map(kept).forEach(exchange.received::add);
+    exchange.pieces = StoredReply.of(turn);
     exchange.turn = turn;
     return exchange;
+  }
+
+  /** A reply that is resumed may post a file that its stored turn has shown already. */
+  void receive(Upload posted, SharedFile copy) {
+    received.removeIf(
+        shown ->
+            shown instanceof KeptFile
+                && shown.name().equals(posted.name())
+                && shown.bytes() == posted.bytes());
+    received.add(copy);
   }
 
   /** The stored call behind an activity. A hosted tool has none. */
@@ -91,7 +96,7 @@ final class Exchange {
         .anyMatch(button -> button.id().equals(buttonId));
   }
 
-  Stream<SharedFile> files() {
+  Stream<ShownFile> files() {
     return Stream.concat(sent.stream(), received.stream());
   }
 

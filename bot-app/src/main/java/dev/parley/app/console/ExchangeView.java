@@ -143,7 +143,7 @@ record ExchangeView(
         .toList();
   }
 
-  private static List<FileView> files(Room room, List<SharedFile> files) {
+  private static List<FileView> files(Room room, List<ShownFile> files) {
     return files.stream()
         .map(
             file ->

@@ -57,6 +57,11 @@ final class Playground extends InProcessPlatform {
     return rooms.get(id);
   }
 
+  /** The id of the room that was in use last, in any process. */
+  Optional<String> latestRoom() {
+    return stored.latest();
+  }
+
   Optional<String> personaOf(Room room) {
     return stored.persona(room.key());
   }

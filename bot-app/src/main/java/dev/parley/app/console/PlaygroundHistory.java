@@ -4,19 +4,47 @@ import static java.util.Objects.requireNonNull;
 
 import dev.parley.core.chat.ConversationKey;
 import dev.parley.core.chat.Message;
+import dev.parley.core.chat.Upload;
+import dev.parley.core.history.StoredFile;
 import dev.parley.core.history.StoredTurns;
 import dev.parley.core.history.Turn;
 import dev.parley.core.store.Database;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /** What the database holds of the playground's conversations. It reads no other platform's. */
-record PlaygroundHistory(Database database) {
+record PlaygroundHistory(Database database, BiFunction<ConversationKey, StoredFile, Upload> files) {
   /** The newest turns since the last reset, oldest first. */
   List<Exchange> exchanges(ConversationKey key) {
+    Function<StoredFile, Path> store = file -> files.apply(key, file).content();
+    return turns(key).stream()
+        .map(
+            asked ->
+                Exchange.of(asked.getKey(), asked.getValue(), file -> KeptFile.of(file, store)))
+        .toList();
+  }
+
+  /** The root of the conversation that was in use last. */
+  Optional<String> latest() {
+    return database.read(
+        handle ->
+            handle
+                .select(
+                    "SELECT root FROM conversations WHERE platform = ? ORDER BY active_at DESC"
+                        + " LIMIT 1",
+                    Playground.NAME)
+                .mapTo(String.class)
+                .findOne());
+  }
+
+  /** Each with the id of its question. */
+  private List<Map.Entry<String, Turn>> turns(ConversationKey key) {
     return database.read(
         handle -> {
           SortedMap<Long, String> ids = new TreeMap<>();
@@ -37,7 +65,7 @@ record PlaygroundHistory(Database database) {
           }
           return Turn.standing(StoredTurns.between(handle, key.id(), ids.firstKey(), ids.lastKey()))
               .stream()
-              .map(turn -> Exchange.of(requireNonNull(ids.get(turn.id())), turn))
+              .map(turn -> Map.entry(requireNonNull(ids.get(turn.id())), turn))
               .toList();
         });
   }

@@ -44,7 +44,7 @@ final class PlaygroundOutlet extends InProcessOutlet {
   public Optional<Posted> post(Upload file, String nonce) {
     try {
       SharedFile kept = SharedFile.copy(folder, file);
-      room.change(question.id(), exchange -> exchange.received.add(kept));
+      room.change(question.id(), exchange -> exchange.receive(file, kept));
       return Optional.empty();
     } catch (IOException e) {
       throw new ChatException(ChatException.Kind.REFUSED, "it could not be copied", e);

@@ -10,6 +10,7 @@ import dev.parley.core.config.Settings;
 import dev.parley.core.text.Texts;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -30,7 +31,7 @@ final class PlaygroundPage {
   private final Parley parley;
   private final Supplier<Settings> settings;
   private final Playground chat;
-  private volatile String latest = UUID.randomUUID().toString();
+  private volatile String latest;
 
   private record Choice(String id, boolean chosen) {}
 
@@ -53,6 +54,7 @@ final class PlaygroundPage {
     this.parley = parley;
     this.settings = settings;
     this.chat = chat;
+    this.latest = chat.latestRoom().orElseGet(() -> UUID.randomUUID().toString());
   }
 
   static String pathOf(String room) {
@@ -181,9 +183,13 @@ final class PlaygroundPage {
     return file.id();
   }
 
-  private static void download(Visit visit, Optional<SharedFile> found) throws IOException {
-    SharedFile file = found.orElseThrow(Refusal::notFound);
+  private static void download(Visit visit, Optional<ShownFile> found) throws IOException {
+    ShownFile file = found.orElseThrow(Refusal::notFound);
+    Path content = file.content();
+    if (Files.notExists(content)) {
+      throw new Refusal(404, file.name() + " is no longer stored.");
+    }
     String type = file.imageType().isEmpty() ? "application/octet-stream" : file.imageType();
-    Files.copy(file.content(), visit.download(file.name(), type));
+    Files.copy(content, visit.download(file.name(), type));
   }
 }

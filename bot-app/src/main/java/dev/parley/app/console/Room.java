@@ -51,7 +51,7 @@ final class Room {
   synchronized void add(Exchange exchange) {
     exchanges.putLast(exchange.id, exchange);
     if (exchanges.size() > MOST_SHOWN) {
-      exchanges.pollFirstEntry().getValue().files().forEach(SharedFile::delete);
+      exchanges.pollFirstEntry().getValue().files().forEach(ShownFile::release);
     }
     change(exchange.id, _ -> {});
   }
@@ -74,7 +74,7 @@ final class Room {
   /** Shows {@code stored} in place of all that came before the exchange {@code id}. */
   synchronized void replaceBefore(String id, List<Exchange> stored) {
     while (exchanges.containsKey(id) && !exchanges.firstEntry().getKey().equals(id)) {
-      exchanges.pollFirstEntry().getValue().files().forEach(SharedFile::delete);
+      exchanges.pollFirstEntry().getValue().files().forEach(ShownFile::release);
     }
     List<Exchange> rest = List.copyOf(exchanges.values());
     stored.forEach(this::add);
@@ -93,7 +93,7 @@ final class Room {
   synchronized void hold(SharedFile file) {
     unsent.put(file.id(), file);
     if (unsent.size() > MOST_UNSENT) {
-      unsent.pollFirstEntry().getValue().delete();
+      unsent.pollFirstEntry().getValue().release();
     }
   }
 
@@ -112,7 +112,7 @@ final class Room {
     return whole;
   }
 
-  synchronized Optional<SharedFile> file(String id) {
+  synchronized Optional<ShownFile> file(String id) {
     return exchanges.values().stream()
         .flatMap(Exchange::files)
         .filter(file -> file.id().equals(id))
@@ -138,7 +138,7 @@ final class Room {
   }
 
   synchronized void deleteFiles() {
-    unsent.values().forEach(SharedFile::delete);
-    exchanges.values().stream().flatMap(Exchange::files).forEach(SharedFile::delete);
+    unsent.values().forEach(SharedFile::release);
+    exchanges.values().stream().flatMap(Exchange::files).forEach(ShownFile::release);
   }
 }

@@ -2,22 +2,15 @@ package dev.parley.app.console;
 
 import dev.parley.core.chat.Message;
 import dev.parley.core.chat.Upload;
-import dev.parley.core.read.ShownPictures;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.UUID;
 
-/**
- * A file in the playground, from the operator or from the bot.
- *
- * @param name untrusted text, which is never a path
- * @param imageType empty unless its first bytes are those of a picture that cannot hold a script
- */
-record SharedFile(String id, String name, long bytes, String imageType, Path content) {
-
+/** A file that has passed through the playground in this process, which keeps its own copy. */
+record SharedFile(String id, String name, long bytes, String imageType, Path content)
+    implements ShownFile {
   /** Copies a whole file into {@code folder}. */
   static SharedFile copy(Path folder, Upload file) throws IOException {
     SharedFile copy = expect(folder, file.plainName(), file.bytes());
@@ -45,24 +38,19 @@ record SharedFile(String id, String name, long bytes, String imageType, Path con
     if (Files.notExists(content) || Files.size(content) != bytes) {
       throw damaged();
     }
-    return new SharedFile(id, name, bytes, imageTypeOf(content), content);
+    return new SharedFile(id, name, bytes, ShownFile.imageTypeOf(content), content);
   }
 
   Message.Attachment attachment() {
     return new Message.Attachment(id, name, bytes, content.toString());
   }
 
-  void delete() {
+  @Override
+  public void release() {
     content.toFile().delete();
   }
 
   private Refusal damaged() {
     return new Refusal(409, name + " did not arrive whole. Attach it again.");
-  }
-
-  private static String imageTypeOf(Path content) throws IOException {
-    try (InputStream in = Files.newInputStream(content)) {
-      return ShownPictures.typeOf(in).orElse("");
-    }
   }
 }

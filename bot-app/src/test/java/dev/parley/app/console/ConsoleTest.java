@@ -3,6 +3,7 @@ package dev.parley.app.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.fakes.files.Samples;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -208,5 +209,63 @@ class ConsoleTest {
       assertThat(page.select("#heading").text()).isEqualTo("R remote <i>one</i>");
       assertThat(page.html()).doesNotContain("avatar.png");
     }
+  }
+
+  @Test
+  void soDoItsFilesItsReasoningAndTheApprovalsThatItAwaits(@TempDir Path own) throws Exception {
+    byte[] notes = "Buy milk".getBytes(UTF_8);
+    String other = served.newRoom();
+    try (Served first = new Served(own)) {
+      first.post(other + "/messages", "Close it");
+      first.awaitRest(other, ".decide");
+      String files =
+          "?file=%s&file=%s"
+              .formatted(
+                  first.upload(room, "notes.txt", notes),
+                  first.upload(room, "dot.png", Samples.png(2, 2)));
+      first.post(room + "/messages" + files, "Return these");
+      first.post(room + "/messages", "Which tickets?");
+      first.post(room + "/messages", "Close it");
+      first.awaitRest(room, ".decide");
+    }
+
+    try (Served second = new Served(own)) {
+      assertThat(second.get("/console/").headers().get("Location")).isEqualTo(room);
+      Document page = second.page(room);
+      assertThat(page.select(".reasoning .prose").text()).startsWith("The tracker knows");
+      assertThat(page.select("#log a.chip span").eachText())
+          .containsExactly("notes.txt", "copy of notes.txt");
+      assertThat(page.select("#log a.chip").eachAttr("href"))
+          .allSatisfy(link -> assertThat(second.get(link).body()).isEqualTo(notes));
+      assertThat(page.select("#log .picture img").eachAttr("src"))
+          .hasSize(2)
+          .allMatch(link -> "image/png".equals(second.get(link).headers().get("Content-Type")));
+
+      second.post(room + "/clicks", page.select(".decide .primary").attr("data-click"));
+      second.post(
+          other + "/clicks", second.page(other).select(".decide .danger").attr("data-click"));
+
+      Document approved = second.awaitRest(room, ".thumb-up");
+      assertThat(approved.select("#log article")).hasSize(3);
+      assertThat(approved.select(".decide")).isEmpty();
+      assertThat(approved.select("#log article").last().text())
+          .contains("approved by Operator", "OPS-142 is closed", "That is settled.");
+      assertThat(second.awaitRest(other, ".thumb-up").select(".call.failed summary span").text())
+          .isEqualTo("denied by Operator");
+    }
+  }
+
+  @Test
+  void aConversationThatWasSavedDuringAnApprovalBringsNoButtonsElsewhere() {
+    served.post(room + "/messages", "Hello");
+    served.post(room + "/messages", "Close it");
+    served.awaitRest(room, ".decide");
+    served.post(room + "/messages", "/save");
+    byte[] zip = served.get(served.awaitRest(room, "a.chip").select("a.chip").attr("href")).body();
+
+    String other = served.newRoom();
+    served.post(other + "/messages?file=" + served.upload(other, "saved.zip", zip), "/load");
+
+    assertThat(served.awaitRest(other, ".typed:contains(Hello)").select(".decide")).isEmpty();
   }
 }

@@ -62,7 +62,9 @@ class ReportsTest {
       assertThat(audit.html() + usage.html()).doesNotContain("secret plans", "release", "Nightly");
       ConversationKey key =
           new ConversationKey(Playground.NAME, "", "playground", room.replaceFirst(".*/", ""));
-      assertThat(new PlaygroundHistory(served.parley.database()).exchanges(key)).hasSize(1);
+      assertThat(
+              new PlaygroundHistory(served.parley.database(), served.parley::fileOf).exchanges(key))
+          .hasSize(1);
       pagesThroughTheAudit(served);
     }
   }
