@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.util.context.Context;
@@ -37,6 +38,9 @@ final class StdioLink extends Link {
   private static final int STDERR_LINE_BYTES = 4000;
   private static final Duration SURVEY_EVERY = Duration.ofSeconds(2);
 
+  /** A survey reads the state of every process on the machine, so a server at rest gets none. */
+  private static final int SURVEYS_AFTER_USE = 3;
+
   /** How long the pipes and the exit status may lag behind each other. */
   private static final Duration LAG = Duration.ofMillis(500);
 
@@ -45,6 +49,7 @@ final class StdioLink extends Link {
   private final ServerLog log;
   private final BlockingQueue<Outgoing> outbox = new LinkedBlockingQueue<>();
   private final Deque<String> stderr = new ArrayDeque<>();
+  private final AtomicInteger surveysDue = new AtomicInteger(SURVEYS_AFTER_USE);
   private final Thread writer = pipeThread("in", this::write);
   private final Thread reader = pipeThread("out", this::read);
   private final Thread errors = pipeThread("err", this::readErrors);
@@ -72,6 +77,7 @@ final class StdioLink extends Link {
 
   @Override
   void transmit(JSONRPCMessage message, Exchange exchange) {
+    surveysDue.set(SURVEYS_AFTER_USE);
     outbox.add(new Outgoing(message, exchange));
     if (!(message instanceof McpSchema.JSONRPCRequest)) {
       exchange.succeed();
@@ -105,7 +111,12 @@ final class StdioLink extends Link {
   private void watch() {
     try {
       while (!process.waitFor(SURVEY_EVERY)) {
-        family.survey();
+        if (!isIdle()) {
+          surveysDue.set(SURVEYS_AFTER_USE);
+        }
+        if (surveysDue.getAndUpdate(due -> Math.max(0, due - 1)) > 0) {
+          family.survey();
+        }
       }
       reader.join(LAG);
       errors.join(LAG);

@@ -31,6 +31,10 @@ final class Loads {
     this.settled = settled;
   }
 
+  boolean isBusy() {
+    return !running.isEmpty();
+  }
+
   boolean isBusyWith(String id) {
     return running.containsKey(id);
   }

@@ -1,14 +1,16 @@
 package dev.parley.core.plugin;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.parley.core.config.Secrets;
 import dev.parley.core.config.Settings;
 import dev.parley.core.config.SetupException;
+import dev.parley.core.config.Watcher;
 import dev.parley.core.function.Conditions;
 import dev.parley.core.function.Provider;
 import dev.parley.core.plugin.PluginFolders.Found;
 import dev.parley.core.time.Time;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,7 +29,6 @@ import org.slf4j.LoggerFactory;
 /** Keeps the loaded plugins in step with the JARs in their folders, and with their settings. */
 public final class PluginHost {
   private static final Logger LOG = LoggerFactory.getLogger(PluginHost.class);
-  private static final Duration POLL = Duration.ofMillis(400);
 
   /** How long one slow plugin may hold up the others. It then goes on loading by itself. */
   private static final Duration PATIENCE = Duration.ofMillis(500);
@@ -37,8 +38,7 @@ public final class PluginHost {
   private final PluginFolders folders;
   private final Supplier<Settings> settings;
   private final Installer installer;
-  private final Time time;
-  private final Thread watcher = Thread.ofVirtual().name("parley-plugins").unstarted(this::watch);
+  private final Watcher watcher;
 
   /** Empty for a file that is not a plugin, which is said once. */
   private final Map<Found, Optional<PluginJar>> manifests = new HashMap<>();
@@ -49,6 +49,11 @@ public final class PluginHost {
 
   private final Loads loads;
   private Map<String, String> misspelt = Map.of();
+  private @Nullable Sight lastSight;
+  private boolean changing;
+
+  /** All that decides which plugins run. */
+  private record Sight(List<Found> files, Settings settings) {}
 
   record Attempt(Found found, PluginJar jar, Settings.Plugin settings) {}
 
@@ -68,7 +73,7 @@ public final class PluginHost {
     this.settings = settings;
     this.installer = installer;
     this.loads = new Loads(installer, scratch, this::settle);
-    this.time = time;
+    this.watcher = new Watcher("plugins", time, this::look);
   }
 
   /**
@@ -77,7 +82,7 @@ public final class PluginHost {
    * @throws SetupException if the settings misspell a plugin's id
    */
   public void start() throws InterruptedException {
-    look(null);
+    watcher.lookNow();
     misspelt.values().stream()
         .findFirst()
         .ifPresent(
@@ -98,50 +103,36 @@ public final class PluginHost {
 
   /** Stops following the folders. The plugins stay until the installer is closed. */
   public void stop() throws InterruptedException {
-    watcher.interrupt();
-    if (watcher.isAlive()) {
-      watcher.join();
-    }
+    watcher.stop();
+    watcher.awaitStop();
     loads.abandon();
   }
 
-  private void watch() {
-    try {
-      List<Found> before = List.of();
-      while (true) {
-        time.sleep(POLL);
-        before = look(before);
-      }
-    } catch (InterruptedException _) {
-      LOG.debug("No longer watching the plugin folders");
+  private synchronized boolean look() throws IOException, InterruptedException {
+    Sight sight = new Sight(folders.scan(), settings.get());
+    boolean fresh = !sight.equals(lastSight);
+    if (fresh || changing) {
+      Map<String, Attempt> loadedBefore = Map.copyOf(loaded);
+      Set<Attempt> failedBefore = Set.copyOf(failed.keySet());
+      reconcile(sight.files, requireNonNullElse(lastSight, sight).files, sight.settings);
+      lastSight = sight;
+      // One plugin's outcome can decide another's, so it is at rest only once a pass does nothing.
+      changing =
+          fresh
+              || loads.isBusy()
+              || !loaded.equals(loadedBefore)
+              || !failed.keySet().equals(failedBefore);
     }
-  }
-
-  /**
-   * Acts on the files that have not changed since {@code before}, and returns what is there now.
-   */
-  private List<Found> look(@Nullable List<Found> before) throws InterruptedException {
-    try {
-      List<Found> present = folders.scan();
-      reconcile(present, before == null ? present : before);
-      return present;
-    } catch (IOException | UncheckedIOException e) {
-      if (before == null || !before.isEmpty()) {
-        LOG.warn(
-            "Cannot read the plugin folder, so the plugins stay as they are: {}", e.toString());
-      }
-      return List.of();
-    }
+    return changing;
   }
 
   /** Brings the loaded plugins in step with those of {@code present} that are {@code settled}. */
-  private synchronized void reconcile(List<Found> present, List<Found> settled)
+  private void reconcile(List<Found> present, List<Found> settled, Settings current)
       throws InterruptedException {
     loads.collect();
     manifests.keySet().retainAll(present);
     unreadable.keySet().retainAll(present);
     failed.keySet().removeIf(attempt -> !present.contains(attempt.found));
-    Settings current = settings.get();
     Map<String, List<Attempt>> candidates = new TreeMap<>();
     for (Found found :
         present.stream()
@@ -186,7 +177,7 @@ public final class PluginHost {
     Map<String, String> before = misspelt;
     misspelt = current.misspeltPlugins(List.copyOf(candidates.keySet()));
     candidates.keySet().removeAll(misspelt.keySet());
-    if (watcher.isAlive() && !misspelt.equals(before)) {
+    if (watcher.isRunning() && !misspelt.equals(before)) {
       misspelt
           .values()
           .forEach(problem -> LOG.error("{} That plugin is withheld meanwhile.", problem));
@@ -209,7 +200,7 @@ public final class PluginHost {
         return;
       }
       if (!failed.containsKey(attempt)) {
-        loads.begin(attempt, watcher.isAlive() ? PATIENCE : PATIENCE_AT_START);
+        loads.begin(attempt, watcher.isRunning() ? PATIENCE : PATIENCE_AT_START);
         if (!failed.containsKey(attempt)) {
           return;
         }

@@ -1,0 +1,61 @@
+package dev.parley.core.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.parley.core.LogLines;
+import dev.parley.core.time.ManualTime;
+import java.nio.file.AccessDeniedException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class WatcherTest {
+  @AutoClose private final LogLines log = new LogLines(Watcher.class.getName());
+  private final ManualTime time = new ManualTime();
+  private final List<Duration> looks = new ArrayList<>();
+
+  @Test
+  void looksSoonerOnlyWhileSomethingIsChanging() throws InterruptedException {
+    watch(() -> false, () -> false, () -> true, () -> false);
+
+    assertThat(looks)
+        .extracting(Duration::toMillis)
+        .containsExactly(300L, 1300L, 2300L, 2600L, 3600L);
+  }
+
+  @Test
+  void outlivesWhateverALookThrows() throws InterruptedException {
+    watch(
+        () -> {
+          throw new IllegalStateException("a bug");
+        },
+        () -> {
+          throw new AccessDeniedException("plugins");
+        });
+
+    assertThat(looks).hasSize(3);
+    assertThat(log.lines())
+        .satisfiesExactly(
+            line -> assertThat(line).contains("a bug", "The things stay as they were."),
+            line -> assertThat(line).contains("AccessDeniedException: plugins"));
+  }
+
+  /** Takes these looks, and is stopped during the next. */
+  private void watch(Watcher.Look... script) throws InterruptedException {
+    Watcher watcher =
+        new Watcher(
+            "things",
+            time,
+            () -> {
+              looks.add(Duration.ofNanos(time.nanos()));
+              if (looks.size() > script.length) {
+                throw new InterruptedException();
+              }
+              return script[looks.size() - 1].take();
+            });
+    watcher.start();
+    watcher.awaitStop();
+  }
+}
