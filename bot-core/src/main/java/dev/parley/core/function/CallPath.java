@@ -1,5 +1,6 @@
 package dev.parley.core.function;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -32,7 +33,7 @@ import org.slf4j.LoggerFactory;
 public final class CallPath {
   private static final Logger LOG = LoggerFactory.getLogger(CallPath.class);
   private static final ThreadFactory VALIDATORS =
-      Thread.ofPlatform().name("parley-validate").daemon().factory();
+      new CallThreads("parley-validate", requireNonNull(CallPath.class.getClassLoader()));
   private static final Duration VALIDATION_LIMIT = Duration.ofSeconds(10);
   private static final String OUTCOME_UNKNOWN =
       "This call was interrupted, and may or may not have taken effect. Check before you repeat"

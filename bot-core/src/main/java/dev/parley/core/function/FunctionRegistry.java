@@ -24,6 +24,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +48,9 @@ public final class FunctionRegistry {
   private final Map<String, Hosted> hosted = new ConcurrentSkipListMap<>();
   private final Conditions conditions = new Conditions();
   private volatile Map<String, Registered> byName = Map.of();
-  private volatile List<FunctionSpec> lastExcess = List.of();
+
+  /** Whether the log has said which of the present functions are too many. */
+  private final AtomicBoolean excessLogged = new AtomicBoolean();
 
   /**
    * Offers a provider's functions, in place of those of its earlier version. A server's faulty
@@ -144,21 +147,20 @@ public final class FunctionRegistry {
     for (Registered function : byName.values()) {
       if ((withBuiltIn || function.provider().kind() != Provider.Kind.BUILT_IN)
           && function.isOpenTo(asker)) {
+        if (open.size() == MAX_OFFERED && excessLogged.getAndSet(true)) {
+          return open;
+        }
         open.add(function.spec());
       }
     }
     if (open.size() <= MAX_OFFERED) {
       return open;
     }
-    List<FunctionSpec> excess = open.subList(MAX_OFFERED, open.size());
-    if (!excess.equals(lastExcess)) {
-      lastExcess = excess;
-      LOG.warn(
-          "A model takes {} functions, so these are not offered; narrow a server with allowedTools:"
-              + " {}",
-          MAX_OFFERED,
-          excess.stream().map(FunctionSpec::name).collect(joining(", ")));
-    }
+    LOG.warn(
+        "A model takes {} functions, so these are not offered; narrow a server with allowedTools:"
+            + " {}",
+        MAX_OFFERED,
+        open.stream().skip(MAX_OFFERED).map(FunctionSpec::name).collect(joining(", ")));
     return open.subList(0, MAX_OFFERED);
   }
 
@@ -243,6 +245,7 @@ public final class FunctionRegistry {
         }
       }
       byName = index;
+      excessLogged.set(false);
     }
     if (before != null) {
       before.letGo();

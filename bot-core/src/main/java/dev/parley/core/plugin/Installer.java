@@ -9,6 +9,7 @@ import dev.parley.core.config.Limits;
 import dev.parley.core.config.Rules;
 import dev.parley.core.config.Settings;
 import dev.parley.core.config.SetupException;
+import dev.parley.core.function.CallThreads;
 import dev.parley.core.function.Conditions;
 import dev.parley.core.function.DefinitionException;
 import dev.parley.core.function.FunctionRegistry;
@@ -23,7 +24,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -103,7 +103,9 @@ public final class Installer {
 
   /** Installs {@code code} in place of its earlier version, which stays if this throws. */
   void install(Code code, Settings.Plugin settings) throws InterruptedException {
-    ThreadFactory threads = threadsOf(code.id(), code.loader());
+    // Each version has its own, so that no thread-local reaches another plugin or outlives this
+    // one.
+    CallThreads threads = new CallThreads("plugin-" + code.id(), code.loader());
     Registration registration =
         new Registration(
             code.id(),
@@ -157,7 +159,7 @@ public final class Installer {
   }
 
   /** On its own thread: the last call to end must not wait for a slow close. */
-  private void release(Code code, Registration registration, ThreadFactory threads) {
+  private void release(Code code, Registration registration, CallThreads threads) {
     Thread thread =
         Thread.ofVirtual()
             .name("parley-unload")
@@ -170,28 +172,12 @@ public final class Installer {
                   } catch (ExecutionException | TimeoutException | InterruptedException e) {
                     LOG.warn("Plugin {} did not close cleanly: {}", code.id(), e.toString());
                   } finally {
+                    threads.retire();
                     code.unload().run();
                     releasing.remove(Thread.currentThread());
                   }
                 });
     releasing.add(thread);
     thread.start();
-  }
-
-  /**
-   * A new thread each time frees the plugin's thread-locals. It is a platform thread, because a
-   * virtual one that spins would keep a carrier from every other conversation.
-   */
-  private static ThreadFactory threadsOf(String id, ClassLoader loader) {
-    return work -> {
-      Thread thread =
-          Thread.ofPlatform()
-              .name("plugin-" + id)
-              .daemon()
-              .inheritInheritableThreadLocals(false)
-              .unstarted(work);
-      thread.setContextClassLoader(loader);
-      return thread;
-    };
   }
 }
