@@ -35,7 +35,7 @@ import java.util.function.UnaryOperator;
 public final class Engine implements AutoCloseable {
   public static final Person ALICE = new Person("ALICE", "alice", Person.Trust.FULL);
 
-  public final FakeOpenAi openAi = new FakeOpenAi();
+  public final FakeOpenAi openAi;
   public final HurriedTime time = new HurriedTime();
   public final Path data;
   private final Map<String, ParleyPlugin> plugins = new LinkedHashMap<>();
@@ -47,7 +47,19 @@ public final class Engine implements AutoCloseable {
   private LocalChat chat;
 
   public Engine(Path data) {
+    this(data, new FakeOpenAi());
+  }
+
+  private Engine(Path data, FakeOpenAi openAi) {
     this.data = data;
+    this.openAi = openAi;
+  }
+
+  /** Another process with the same data, model and plugins. Closing either closes the model. */
+  public Engine beside() {
+    Engine other = new Engine(data, openAi);
+    other.plugins.putAll(plugins);
+    return other;
   }
 
   public Engine settings(String text) {

@@ -5,8 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.api.ChatCommand;
 import dev.parley.api.FunctionException;
-import dev.parley.core.Crowd;
-import dev.parley.core.CrowdFixture;
+import dev.parley.core.Hall;
+import dev.parley.core.HallFixture;
+import dev.parley.core.chat.Message;
 import dev.parley.core.chat.Person;
 import dev.parley.core.function.PluginCommands;
 import dev.parley.fakes.openai.Script;
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Each command, and who is refused it. */
-class CommandsTest extends CrowdFixture {
+class CommandsTest extends HallFixture {
   @Test
   void everyCommandIsInTheManualAndReservedFromPlugins() throws Exception {
     List<String> names =
@@ -45,7 +46,7 @@ class CommandsTest extends CrowdFixture {
     assertThat(thread.ask("ALICE", "!rest"))
         .contains("no command `rest`", "Did you mean `!reset`?");
     assertThat(thread.ask("ALICE", "!xylophone")).contains("`!help` lists them");
-    assertThat(crowd.requests()).isEmpty();
+    assertThat(hall.openAi.requests()).isEmpty();
     assertThat(thread.ask("ALICE", "!!! It broke")).isEqualTo(HELLO);
   }
 
@@ -76,7 +77,7 @@ class CommandsTest extends CrowdFixture {
     for (Map.Entry<String, String> command : replies.entrySet()) {
       assertThat(thread.ask("ROOT", "!" + command.getKey())).contains(command.getValue());
     }
-    assertThat(crowd.requests()).isEmpty();
+    assertThat(hall.openAi.requests()).isEmpty();
   }
 
   @Test
@@ -91,7 +92,7 @@ class CommandsTest extends CrowdFixture {
         List.of("system Obey", "pause", "resume", "block BOBBY", "unblock BOBBY")) {
       assertThat(thread.ask("ALICE", "!" + command)).startsWith("Only an admin");
     }
-    assertThat(crowd.direct("BOB").ask("BOB", "!system Obey")).startsWith("Only an admin");
+    assertThat(hall.direct("BOB").ask("BOB", "!system Obey")).startsWith("Only an admin");
     thread.ask("BOB", "Two");
     assertThat(request().text()).endsWith("alice: One\nHello.\nbob: Two").doesNotContain("Obey");
 
@@ -100,21 +101,21 @@ class CommandsTest extends CrowdFixture {
     assertThat(request().text()).endsWith("Markdown.\nbob: Three");
 
     assertThat(thread.ask("ALICE", "!forget")).contains("deleted all");
-    assertThat(crowd.count("steps")).isZero();
+    assertThat(hall.count("steps")).isZero();
   }
 
   @Test
   void aRetryReplacesTheAnswerUnlessAFunctionRan() throws Exception {
-    crowd.engine.functions(new Office());
-    thread.send("ALICE", "One", "Buy milk".getBytes(UTF_8));
+    hall.engine.functions(new Office());
+    thread.send("ALICE", "One", "notes.txt", "Buy milk".getBytes(UTF_8));
     String first = request().text();
-    crowd.engine.answering(_ -> Script.text("Better."));
+    hall.engine.answering(_ -> Script.text("Better."));
     assertThat(thread.ask("ALICE", "!retry")).isEqualTo("Better.");
     assertThat(request().text()).isEqualTo(first).containsOnlyOnce("Buy milk");
 
-    crowd.engine.calling(Script.call("menu", "{}"));
+    hall.engine.calling(Script.call("menu", "{}"));
     thread.ask("ALICE", "Two");
-    crowd.engine.answering(_ -> Script.text("Again."));
+    hall.engine.answering(_ -> Script.text("Again."));
     thread.ask("ALICE", "!retry");
     assertThat(request().text())
         .isEqualTo(first + "\nBetter.\nalice: Two\nmenu({})\nlentil soup\nDone.\nalice: Two");
@@ -122,22 +123,22 @@ class CommandsTest extends CrowdFixture {
 
   @Test
   void aReportPassesAnAwaitedApprovalAndEvenABlockedAskerCanStopIt() throws Exception {
-    crowd.settings("plugins: {test: {approval: always}}");
-    crowd.trust("GUS", Person.Trust.NONE);
+    hall.settings("plugins: {test: {approval: always}}");
+    hall.platform.trusts.put("GUS", Person.Trust.NONE);
     callTheOffice();
-    Crowd.Said question = thread.begin("ALICE", "Look it up", null);
-    Crowd.eventually(() -> assertThat(crowd.count("inbox WHERE parked_until > 0")).isOne());
+    Message question = thread.say("ALICE", "Look it up");
+    Hall.eventually(() -> assertThat(hall.count("inbox WHERE parked_until > 0")).isOne());
 
-    Crowd.Said steps = thread.begin("BOB", "!steps", null);
-    thread.begin("ROOT", "!block ALICE", null);
-    Crowd.eventually(() -> assertThat(crowd.count("holds")).isOne());
-    assertThat(steps.reply).contains("no result yet");
-    Crowd.Said guest = thread.begin("GUS", "!stop", null);
+    Message steps = thread.say("BOB", "!steps");
+    thread.say("ROOT", "!block ALICE");
+    Hall.eventually(() -> assertThat(hall.count("holds")).isOne());
+    assertThat(hall.replyTo(steps)).contains("no result yet");
+    Message guest = thread.say("GUS", "!stop");
     thread.ask("ALICE", "!stop");
 
-    assertThat(question.reply).endsWith("Stopped.");
-    assertThat(guest.reply).isEmpty();
-    assertThat(crowd.requests()).hasSize(1);
+    assertThat(hall.replyTo(question)).endsWith("Stopped.");
+    assertThat(hall.replyTo(guest)).isEmpty();
+    assertThat(hall.openAi.requests()).hasSize(1);
   }
 
   @Test
@@ -156,11 +157,11 @@ class CommandsTest extends CrowdFixture {
 
   @Test
   void usageCountsEachModelAndSummaryTellsTheGist() throws Exception {
-    crowd.settings(
+    hall.settings(
         "{personas: {default: {model: big, summary-model: small}}, prices: {big: {input: 2, cached:"
             + " 0.2, output: 8}}}");
-    crowd.engine.answering(_ -> Script.text("Yes.").usage(10_000, 4000, 500, 0));
-    crowd.engine.openAi.respondAside(
+    hall.engine.answering(_ -> Script.text("Yes.").usage(10_000, 4000, 500, 0));
+    hall.openAi.respondAside(
         asked ->
             Script.text(asked.text().contains("a title") ? "Invoices" : "It is paid.")
                 .usage(7, 0, 3, 0));
@@ -183,10 +184,10 @@ class CommandsTest extends CrowdFixture {
 
   @Test
   void aPluginsCommandFollowsItsRules() throws Exception {
-    crowd.settings(
+    hall.settings(
         "plugins: {ops: {functions: {vault: {allow: admins}, wipe: {approvers: admins}}}}");
-    crowd.trust("GUS", Person.Trust.BASIC);
-    crowd.engine.plugin(
+    hall.platform.trusts.put("GUS", Person.Trust.BASIC);
+    hall.engine.plugin(
         "ops",
         registry -> {
           registry.command(
@@ -226,7 +227,7 @@ class CommandsTest extends CrowdFixture {
   void aCommandThatChangesSomethingDoesNotRunAgainAfterACrash() throws Exception {
     AtomicInteger runs = new AtomicInteger();
     CountDownLatch never = new CountDownLatch(1);
-    crowd.engine.plugin(
+    hall.engine.plugin(
         "ops",
         registry ->
             registry.command(
@@ -239,22 +240,22 @@ class CommandsTest extends CrowdFixture {
                       never.await();
                       return "Shipped.";
                     })));
-    crowd.thread().ask("ROOT", "!pause");
-    Crowd.Said ship = thread.begin("ROOT", "!ship", null);
-    crowd.failPosts();
-    Crowd.Said system = crowd.thread().begin("ROOT", "!system Be terse", null);
-    Crowd.Said resume = crowd.thread().begin("ROOT", "!resume", null);
-    Crowd.eventually(
-        () -> assertThat(runs.get() + crowd.count("inbox WHERE notice IS NOT NULL")).isEqualTo(4));
+    hall.thread().ask("ROOT", "!pause");
+    Message ship = thread.say("ROOT", "!ship");
+    hall.platform.failingPosts = true;
+    Message system = hall.thread().say("ROOT", "!system Be terse");
+    Message resume = hall.thread().say("ROOT", "!resume");
+    Hall.eventually(
+        () -> assertThat(runs.get() + hall.count("inbox WHERE notice IS NOT NULL")).isEqualTo(4));
 
-    crowd.engine.crash();
-    crowd.start();
-    crowd.awaitRest();
+    hall.stop();
+    hall.start();
+    hall.settle();
 
     assertThat(runs).hasValue(1);
-    assertThat(ship.reply).contains("may or may not have taken effect");
-    assertThat(system.reply).isEqualTo("Noted.");
-    assertThat(crowd.count("steering")).isOne();
-    assertThat(resume.reply).isEqualTo("I am answering again.");
+    assertThat(hall.replyTo(ship)).contains("may or may not have taken effect");
+    assertThat(hall.replyTo(system)).isEqualTo("Noted.");
+    assertThat(hall.count("steering")).isOne();
+    assertThat(hall.replyTo(resume)).isEqualTo("I am answering again.");
   }
 }

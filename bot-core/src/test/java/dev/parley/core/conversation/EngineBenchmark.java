@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.parley.api.JsonFunction;
+import dev.parley.api.ParleyPlugin;
+import dev.parley.api.Secret;
+import dev.parley.core.Hall;
 import dev.parley.core.chat.ConversationKey;
 import dev.parley.core.chat.Message;
 import dev.parley.core.history.Standing;
@@ -12,9 +15,13 @@ import dev.parley.core.history.Step;
 import dev.parley.core.history.StoredTurns;
 import dev.parley.core.history.Summary;
 import dev.parley.core.history.Turn;
+import dev.parley.core.model.Endpoint;
 import dev.parley.core.model.Model;
 import dev.parley.core.model.ModelRequest;
+import dev.parley.core.model.Models;
+import dev.parley.core.model.RetryingModel;
 import dev.parley.core.model.offline.ScriptedModel;
+import dev.parley.core.model.responses.ResponsesModel;
 import dev.parley.core.time.Time;
 import dev.parley.fakes.Postgres;
 import java.io.OutputStream;
@@ -22,6 +29,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -52,13 +60,12 @@ class EngineBenchmark {
       """
           .getBytes(UTF_8);
 
-  @AutoClose("shutDown")
-  private Hall hall;
+  @AutoClose private Hall hall;
 
   @BeforeEach
   void open(@TempDir Path data) {
     hall = new Hall(data, Boolean.getBoolean("postgres") ? Postgres.freshDatabase() : null);
-    hall.clock = Time.system();
+    hall.with(builder -> builder.time(Time.system()));
   }
 
   /** From a message's arrival until the model's server has all of the request. */
@@ -80,10 +87,12 @@ class EngineBenchmark {
         });
     server.start();
     try {
-      hall.start(
-          UNLIMITED,
-          hall.modelAt(URI.create("http://127.0.0.1:" + server.getAddress().getPort())),
-          _ -> {});
+      Endpoint endpoint =
+          new Endpoint(
+              URI.create("http://127.0.0.1:" + server.getAddress().getPort()),
+              Secret.of(hall.openAi.key()),
+              Duration.ofMinutes(1));
+      start(new RetryingModel(new ResponsesModel(endpoint, hall.time), hall.time), _ -> {});
       store();
       int conversation = 0;
       for (int turns : new int[] {IN_SIGHT, 10, IN_SIGHT, 10_000}) {
@@ -126,8 +135,7 @@ class EngineBenchmark {
         };
     String schema =
         "{\"properties\": {\"query\": {\"type\": \"string\"}}, \"required\": [\"query\"]}";
-    hall.start(
-        UNLIMITED,
+    start(
         model,
         registry ->
             IntStream.range(0, functions)
@@ -178,14 +186,19 @@ class EngineBenchmark {
               Message.Addressee.NOBODY,
               null);
       switch (i % 8) {
-        case 6 -> hall.inbound.edited(message, "1");
-        case 7 -> hall.inbound.deleted("C", id);
-        default -> hall.inbound.receive(message);
+        case 6 -> hall.inbound().edited(message, "1");
+        case 7 -> hall.inbound().deleted("C", id);
+        default -> hall.inbound().receive(message);
       }
     }
     System.out.printf(
         "chatter: %,.0f events a second%n", events / ((System.nanoTime() - start) / 1e9));
     assertThat(hall.select("SELECT COUNT(*) FROM inbox")).isEqualTo(before);
+  }
+
+  private void start(Model model, ParleyPlugin plugin) throws InterruptedException {
+    hall.engine.plugin("tools", plugin);
+    hall.with(builder -> builder.time(Time.system()).models(Models.only(model))).start(UNLIMITED);
   }
 
   private void store() {
@@ -211,7 +224,7 @@ class EngineBenchmark {
     hall.say(channel, "ANA", "Hello");
     hall.settle();
     String conversation = Hall.key(channel).id();
-    hall.parley
+    hall.parley()
         .database()
         .change(
             handle -> {

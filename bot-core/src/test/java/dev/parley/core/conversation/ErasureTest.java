@@ -1,8 +1,9 @@
 package dev.parley.core.conversation;
 
-import static dev.parley.core.conversation.Hall.eventually;
+import static dev.parley.core.Hall.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.core.Hall;
 import dev.parley.core.chat.Message;
 import dev.parley.core.history.Saved;
 import dev.parley.core.history.Step;
@@ -37,7 +38,7 @@ class ErasureTest extends OnBothDatabases {
     assertThat(hall.openAi.uploads().toString()).doesNotContain("hunter2");
     // By now only the database knows of the deletion.
     hall.time.skip(Duration.ofMinutes(11));
-    hall.inbound.receive(secret);
+    hall.inbound().receive(secret);
     hall.ask("ANA", "Fourth");
 
     assertThat(hall.heard())
@@ -106,7 +107,7 @@ class ErasureTest extends OnBothDatabases {
 
     for (Message late : List.of(question, aside)) {
       hall.delete(late);
-      hall.inbound.receive(late);
+      hall.inbound().receive(late);
     }
     hall.ask("ANA", "Third");
 
@@ -120,8 +121,8 @@ class ErasureTest extends OnBothDatabases {
     Message question = hall.write("C", "ANA", "It is hunter2", true);
     Hall other = hall.beside();
     try {
-      other.inbound.deleted(question.channel(), question.id());
-      hall.inbound.receive(question);
+      other.inbound().deleted(question.channel(), question.id());
+      hall.inbound().receive(question);
 
       hall.settle();
       eventually(() -> assertThat(hall.traces("hunter2")).isEmpty());
@@ -143,12 +144,12 @@ class ErasureTest extends OnBothDatabases {
     hall.remark("BENJAMIN", "His aside");
     Hall other = hall.beside();
     try {
-      other.parley.erasure().erase("BENJAMIN");
+      other.parley().erasure().erase("BENJAMIN");
     } finally {
       other.stop();
     }
 
-    assertThat(hall.traces("BENJAMIN|His words|His aside|his\\.csv")).isEmpty();
+    assertThat(hall.traces("BENJAMIN|benjamin|His words|His aside|his\\.csv")).isEmpty();
     hall.ask("ANA", "Again");
     assertThat(hall.heard()).contains("Hers").doesNotContain("His", "his.csv");
   }
@@ -156,7 +157,7 @@ class ErasureTest extends OnBothDatabases {
   @Test
   void aMessageThatIsDeletedWhileItsThreadIsBeingReadGoesToo() throws Exception {
     Message unheard = hall.write("C", "BEN", "It is hunter2", false, "a.csv");
-    hall.whileDownloading = () -> hall.delete(unheard);
+    hall.platform.whileDownloading = () -> hall.delete(unheard);
     hall.start("").ask("ANA", "Read this thread");
     hall.ask("ANA", "And?");
 
@@ -170,7 +171,7 @@ class ErasureTest extends OnBothDatabases {
     Message late = hall.write("C", "ANA", "Late", true);
     hall.remark("BEN", "A tangerine");
     hall.ask("ANA", "!forget");
-    hall.inbound.receive(late);
+    hall.inbound().receive(late);
     hall.settle();
     hall.stop();
     hall.write("C", "BEN", "Said meanwhile", false);
@@ -188,7 +189,7 @@ class ErasureTest extends OnBothDatabases {
             new Step.Said("m", "U", "u", "x".repeat(3_000_000)),
             new Step.Ended(Step.Outcome.ANSWERED, null));
     Lease lease =
-        new Leases(hall.parley.database(), hall.time).take(Hall.key("C").id()).orElseThrow();
+        new Leases(hall.parley().database(), hall.time).take(Hall.key("C").id()).orElseThrow();
     for (int turns : List.of(1, 3)) {
       Portage.put(
           lease,
@@ -208,7 +209,7 @@ class ErasureTest extends OnBothDatabases {
   void copiesThatTheProviderWouldNotDeleteGoLater() throws Exception {
     hall.start("").ask("ANA", "Hers", "hers.csv");
     hall.openAi.interceptStorage(_ -> Optional.of(Script.error(400, "nope", "Not now")));
-    assertThat(hall.parley.erasure().erase("ANA")).isFalse();
+    assertThat(hall.parley().erasure().erase("ANA")).isFalse();
 
     hall.openAi.interceptStorage(_ -> Optional.empty());
     hall.time.skip(Duration.ofHours(1));
@@ -221,12 +222,12 @@ class ErasureTest extends OnBothDatabases {
     hall.start("").ask("ANA", "The tangerine", "tangerine.csv");
     hall.say("D", "ANA", "Another tangerine");
     hall.ask("ANA", "!forget");
-    hall.inbound.deleted(Hall.key("D"));
+    hall.inbound().deleted(Hall.key("D"));
     eventually(() -> assertThat(hall.traces("tangerine")).isEmpty());
 
     hall.stop();
     hall.start("");
-    eventually(() -> assertThat(hall.catchUps).isNotEmpty());
+    eventually(() -> assertThat(hall.platform.catchUps).isNotEmpty());
     hall.ask("ANA", "Well?");
     assertThat(hall.heard()).doesNotContain("tangerine", "forget");
   }
@@ -240,7 +241,7 @@ class ErasureTest extends OnBothDatabases {
     hall.ask("ANA", "Recent");
     hall.time.skip(Duration.ofDays(7));
 
-    eventually(() -> assertThat(hall.traces("[Aa]ncient|person_name=IDLER")).isEmpty());
+    eventually(() -> assertThat(hall.traces("[Aa]ncient|person_name=idler")).isEmpty());
     hall.ask("ANA", "Now");
     assertThat(hall.heard()).contains("Recent").doesNotContainIgnoringCase("ancient");
   }

@@ -2,41 +2,42 @@ package dev.parley.core.conversation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.parley.core.Crowd;
-import dev.parley.core.CrowdFixture;
+import dev.parley.core.Hall;
+import dev.parley.core.HallFixture;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** The operator's lists, and the admins' pauses and blocks. */
-class GateTest extends CrowdFixture {
+class GateTest extends HallFixture {
   private static final String UNLISTED =
       "You are not among the people whom I answer. An admin can change that.";
 
   @Test
   void aPlaceOutsideTheListsIsNotEvenStored() throws Exception {
-    crowd.settings(
+    hall.settings(
         "access: {allow: {servers: [S1, S2], channels: [C1, C2]}, deny: {servers: S2, channels:"
             + " C2}}");
-    for (Crowd.Place place :
+    for (Hall.Place place :
         List.of(
-            crowd.thread("S3", "C1"),
-            crowd.thread("S2", "C1"),
-            crowd.thread("S1", "C3"),
-            crowd.thread("S1", "C2"))) {
+            hall.thread("S3", "C1"),
+            hall.thread("S2", "C1"),
+            hall.thread("S1", "C3"),
+            hall.thread("S1", "C2"))) {
       assertThat(place.ask("ROOT", "Hi") + place.ask("ROOT", "!help")).isEmpty();
     }
-    assertThat(crowd.count("inbox")).isZero();
+    assertThat(hall.count("inbox")).isZero();
     assertThat(thread.ask("ALICE", "Hi")).isEqualTo(HELLO);
-    assertThat(crowd.direct("ALICE").ask("ALICE", "Hi")).isEqualTo(HELLO);
+    assertThat(hall.direct("ALICE").ask("ALICE", "Hi")).isEqualTo(HELLO);
   }
 
   @Test
   void peopleAreLetInByIdOrGroupAndADenialOverrulesThat() throws Exception {
-    crowd.settings(
+    hall.settings(
         "access: {allow: {people: [ALICE, EVE, DAN, 'group:DEVS']}, deny: {people: [DAN,"
             + " 'role:MUTED']}}");
-    crowd.addToGroup("BOB", "DEVS");
-    crowd.addToGroup("EVE", "MUTED");
+    hall.platform.groups.put("BOB", Set.of("DEVS"));
+    hall.platform.groups.put("EVE", Set.of("MUTED"));
     for (String person : List.of("ALICE", "BOB", "ROOT")) {
       assertThat(thread.ask(person, "Hi")).isEqualTo(HELLO);
     }
@@ -44,32 +45,32 @@ class GateTest extends CrowdFixture {
       assertThat(thread.ask(person, "Hi")).isEqualTo(UNLISTED);
       assertThat(thread.ask(person, "Hi") + thread.ask(person, "!save")).isEmpty();
     }
-    assertThat(crowd.requests()).hasSize(3);
+    assertThat(hall.openAi.requests()).hasSize(3);
 
-    crowd.settings("");
+    hall.settings("");
     assertThat(thread.ask("DAN", "Hi")).isEqualTo(HELLO);
   }
 
   @Test
   void directMessagesCanBeSwitchedOffAndStillBeForgotten() throws Exception {
-    Crowd.Place direct = crowd.direct("ALICE");
+    Hall.Place direct = hall.direct("ALICE");
     direct.ask("ALICE", "Hi");
-    crowd.settings("access: {direct-messages: no}");
+    hall.settings("access: {direct-messages: no}");
 
     assertThat(direct.ask("ALICE", "Hi")).contains("Ask me in a channel");
     assertThat(direct.ask("ALICE", "Hi")).isEmpty();
     assertThat(direct.ask("ALICE", "!forget")).contains("deleted all");
     assertThat(thread.ask("ALICE", "Hi")).isEqualTo(HELLO);
 
-    crowd.settings("access: {deny: {people: ALICE}}");
+    hall.settings("access: {deny: {people: ALICE}}");
     assertThat(thread.ask("ALICE", "Hi")).as("another reason").isEqualTo(UNLISTED);
   }
 
   @Test
   void aServersAdminHoldsThatServerAndOneNamedByIdHoldsAll() throws Exception {
-    crowd.settings("access: {admins: [OWNER, 'group:MODS']}");
-    crowd.addToGroup("MOD", "MODS");
-    Crowd.Place other = crowd.thread("S2", "C2");
+    hall.settings("access: {admins: [OWNER, 'group:MODS']}");
+    hall.platform.groups.put("MOD", Set.of("MODS"));
+    Hall.Place other = hall.thread("S2", "C2");
 
     assertThat(thread.ask("MOD", "!pause")).startsWith("I am paused here");
     assertThat(thread.ask("ALICE", "Hi")).contains("paused me");
@@ -81,8 +82,8 @@ class GateTest extends CrowdFixture {
     assertThat(thread.ask("ALICE", "Hi")).isEqualTo(HELLO);
 
     assertThat(thread.ask("OWNER", "!pause")).startsWith("I am paused everywhere");
-    crowd.engine.crash();
-    crowd.start();
+    hall.stop();
+    hall.start();
     assertThat(other.ask("ALICE", "Hi")).contains("paused me");
     other.ask("ROOT", "!pause");
     assertThat(other.ask("ROOT", "!resume")).contains("that you cannot end");
@@ -95,7 +96,7 @@ class GateTest extends CrowdFixture {
     assertThat(thread.ask("ROOT", "!block MALLORY")).contains("no longer answer `MALLORY`");
     assertThat(thread.ask("MALLORY", "Hi")).contains("blocked you");
     for (String text : List.of("Hi", "!stop", "!forget")) {
-      assertThat(crowd.direct("MALLORY").ask("MALLORY", text)).isEmpty();
+      assertThat(hall.direct("MALLORY").ask("MALLORY", text)).isEmpty();
     }
     assertThat(thread.ask("ROOT", "!resume")).contains("no pause");
     assertThat(thread.ask("ALICE", "Hi")).isEqualTo(HELLO);

@@ -1,8 +1,9 @@
 package dev.parley.core.conversation;
 
-import static dev.parley.core.conversation.Hall.eventually;
+import static dev.parley.core.Hall.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.core.Hall;
 import dev.parley.core.chat.Message;
 import dev.parley.fakes.openai.Script;
 import java.nio.file.Path;
@@ -25,12 +26,13 @@ class MemoryTest {
       "personas: {default: {context-tokens: 2000}}\nlimits: {turns-per-user-per-hour: 10000}";
   private static final String FILLER = " filler".repeat(120);
 
-  @AutoClose("shutDown")
-  private Hall hall;
+  private final Tools tools = new Tools();
+  @AutoClose private Hall hall;
 
   @BeforeEach
   void open(@TempDir Path data) {
     hall = new Hall(data, null);
+    hall.engine.functions(tools);
     // A summary that keeps each code word.
     hall.openAi.respondAside(
         asked ->
@@ -53,7 +55,9 @@ class MemoryTest {
     }
 
     eventually(
-        () -> assertThat(hall.titles).containsExactly(Map.entry("TITLED", "Descaling a kettle")));
+        () ->
+            assertThat(hall.platform.titles)
+                .containsExactly(Map.entry("TITLED", "Descaling a kettle")));
     assertThat(hall.openAi.asides())
         .singleElement()
         .satisfies(asked -> assertThat(asked.text()).contains("descale"));
@@ -170,7 +174,7 @@ class MemoryTest {
         case 2 -> live.add(hall.remark("BEN", word));
         case 3 -> {
           Message stalled = hall.say("C", "ANA", word + " stall");
-          eventually(() -> assertThat(hall.replyTo(stalled)).contains("Approve"));
+          eventually(() -> assertThat(hall.buttonsUnder(stalled)).contains("Approve"));
           hall.ask("ANA", "!stop");
           live.add(stalled);
         }
@@ -192,6 +196,6 @@ class MemoryTest {
         }
       }
     }
-    assertThat(hall.writes).hasValue(0);
+    assertThat(tools.writes()).hasValue(0);
   }
 }

@@ -1,5 +1,6 @@
 package dev.parley.core.conversation;
 
+import dev.parley.core.Hall;
 import dev.parley.fakes.Postgres;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;
@@ -15,11 +16,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 abstract class OnBothDatabases {
   @Parameter boolean shared;
 
-  @AutoClose("shutDown")
-  Hall hall;
+  @AutoClose Hall hall;
 
   @BeforeEach
   void open(@TempDir Path folder) {
     hall = new Hall(folder, shared ? Postgres.freshDatabase() : null);
+    hall.engine.functions(new Tools());
   }
 }

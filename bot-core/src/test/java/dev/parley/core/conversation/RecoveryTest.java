@@ -1,9 +1,10 @@
 package dev.parley.core.conversation;
 
-import static dev.parley.core.conversation.Hall.eventually;
+import static dev.parley.core.Hall.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.parley.core.Hall;
 import dev.parley.core.chat.ConversationKey;
 import dev.parley.core.chat.Message;
 import dev.parley.core.history.StoredConversations;
@@ -42,7 +43,7 @@ class RecoveryTest extends OnBothDatabases {
   void mentionsThatWereMissedAreAnsweredOnceUpToAnAge() throws Exception {
     hall.start("limits: {catch-up: 30m}").ask("ANA", "Heard");
     eventually(() -> assertThat(hall.select("SELECT name FROM memos")).contains("last heard"));
-    assertThat(hall.catchUps).isEmpty();
+    assertThat(hall.platform.catchUps).isEmpty();
     hall.stop();
     Message missed = hall.write("C", "ANA", "Missed", true);
     hall.time.skip(Duration.ofHours(5));
@@ -52,7 +53,7 @@ class RecoveryTest extends OnBothDatabases {
     eventually(() -> assertThat(hall.replyTo(missed)).isEqualTo("Hello."));
     eventually(
         () ->
-            assertThat(hall.catchUps)
+            assertThat(hall.platform.catchUps)
                 .singleElement()
                 .matches(since -> !since.isBefore(back.minus(Duration.ofMinutes(30)))));
     assertThat(hall.openAi.requests()).hasSize(2);
@@ -63,25 +64,26 @@ class RecoveryTest extends OnBothDatabases {
     hall.start("");
     eventually(() -> assertThat(hall.select("SELECT name FROM memos")).contains("last heard"));
     Message missed = hall.write("C", "ANA", "Missed", true);
-    hall.failingCatchUps.set(1);
+    hall.platform.failingCatchUps.set(1);
 
-    hall.inbound.missed();
-    eventually(() -> assertThat(hall.failingCatchUps).hasValue(0));
+    hall.inbound().missed();
+    eventually(() -> assertThat(hall.platform.failingCatchUps).hasValue(0));
     hall.time.skip(Duration.ofMinutes(20));
 
     eventually(() -> assertThat(hall.replyTo(missed)).isEqualTo("Hello."));
-    eventually(() -> assertThat(hall.catchUps).hasSize(1));
-    assertThat(hall.catchUps.getFirst()).isBefore(Instant.now());
+    eventually(() -> assertThat(hall.platform.catchUps).hasSize(1));
+    assertThat(hall.platform.catchUps.getFirst()).isBefore(Instant.now());
   }
 
   @Test
-  void busyThreadsDoNotCrowdADirectConversationOutOfACatchUp() throws Exception {
+  void busyThreadsDoNotHallADirectConversationOutOfACatchUp() throws Exception {
     hall.start("");
     eventually(() -> assertThat(hall.select("SELECT name FROM memos")).contains("last heard"));
-    ConversationKey direct = new ConversationKey(hall.name(), "", "D", ConversationKey.RUNNING);
+    ConversationKey direct =
+        new ConversationKey(hall.platform.name(), "", "D", ConversationKey.RUNNING);
     List<ConversationKey> threads =
         IntStream.range(0, 201).mapToObj(n -> Hall.key("C" + n)).toList();
-    hall.parley
+    hall.parley()
         .database()
         .change(
             handle -> {
@@ -92,9 +94,10 @@ class RecoveryTest extends OnBothDatabases {
               }
             });
 
-    hall.inbound.missed();
+    hall.inbound().missed();
 
-    eventually(() -> assertThat(hall.active).endsWith(threads.get(1), direct).hasSize(201));
+    eventually(
+        () -> assertThat(hall.platform.active).endsWith(threads.get(1), direct).hasSize(201));
   }
 
   @Test
@@ -103,7 +106,7 @@ class RecoveryTest extends OnBothDatabases {
     eventually(() -> assertThat(hall.select("SELECT name FROM memos")).contains("last heard"));
     hall.execute("ALTER TABLE inbox RENAME TO away");
     Message question = hall.write("C", "ANA", "One", true);
-    assertThatThrownBy(() -> hall.inbound.receive(question)).isInstanceOf(JdbiException.class);
+    assertThatThrownBy(() -> hall.inbound().receive(question)).isInstanceOf(JdbiException.class);
 
     hall.execute("ALTER TABLE away RENAME TO inbox");
     eventually(() -> assertThat(hall.replyTo(question)).isEqualTo("Hello."));
@@ -136,7 +139,7 @@ class RecoveryTest extends OnBothDatabases {
         IntStream.range(0, 6).mapToObj(n -> hall.say("C", "ANA", "Flood " + n)).toList();
     eventually(() -> assertThat(hall.openAi.requests()).hasSize(1));
     Message quiet = hall.say("D", "BEN", "Quiet");
-    assertThat(hall.parley.inProgress()).isOne();
+    assertThat(hall.parley().inProgress()).isOne();
     go.countDown();
     hall.settle();
 
@@ -158,9 +161,9 @@ class RecoveryTest extends OnBothDatabases {
     eventually(() -> assertThat(hall.select("SELECT name FROM memos")).contains("last heard"));
     hall.write("C", "ANA", "Missed", true);
     Message later = hall.say("C", "ANA", "Do it");
-    eventually(() -> assertThat(hall.replyTo(later)).contains("Approve"));
-    hall.inbound.missed();
-    eventually(() -> assertThat(hall.catchUps).isNotEmpty());
+    eventually(() -> assertThat(hall.buttonsUnder(later)).contains("Approve"));
+    hall.inbound().missed();
+    eventually(() -> assertThat(hall.platform.catchUps).isNotEmpty());
 
     assertThat(hall.select("SELECT COALESCE(verdict, 'open') FROM approvals"))
         .containsExactly("open");
@@ -183,7 +186,7 @@ class RecoveryTest extends OnBothDatabases {
     eventually(() -> assertThat(hall.replyTo(question)).contains("Begun"));
     Hall other = hall.beside();
     try {
-      other.inbound.receive(hall.write("C", "ANA", "!stop", true));
+      other.inbound().receive(hall.write("C", "ANA", "!stop", true));
       hall.settle();
     } finally {
       other.stop();

@@ -2,6 +2,7 @@ package dev.parley.core.conversation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.core.Hall;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

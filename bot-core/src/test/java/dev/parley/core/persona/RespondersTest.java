@@ -2,21 +2,21 @@ package dev.parley.core.persona;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.parley.core.Crowd;
-import dev.parley.core.CrowdFixture;
+import dev.parley.core.Hall;
+import dev.parley.core.HallFixture;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
 /** Which persona and model answer, and what they are told and offered. */
-class RespondersTest extends CrowdFixture {
+class RespondersTest extends HallFixture {
   @Test
   void aChannelChoosesThePersonaAndWhatPeopleMaySwitchTo() throws Exception {
     String personas =
         "personas: {default: {model: plain}, pirate: {instructions: Arr., model: salty}, poet:"
             + " {instructions: Rhyme.}}\n";
-    crowd.settings(personas + "channels: {C1: {persona: poet, personas: pirate, models: dear}}");
-    Crowd.Place elsewhere = crowd.thread("S1", "C2");
+    hall.settings(personas + "channels: {C1: {persona: poet, personas: pirate, models: dear}}");
+    Hall.Place elsewhere = hall.thread("S1", "C2");
     assertThat(elsewhere.ask("ROOT", "!persona pirate"))
         .contains("no persona `pirate`", "has no other");
     assertThat(elsewhere.ask("ROOT", "!model dear")).contains("no model `dear`");
@@ -33,7 +33,7 @@ class RespondersTest extends CrowdFixture {
     assertThat(answerer(thread)).startsWith("salty Arr.");
 
     thread.ask("ALICE", "!model dear");
-    crowd.settings(personas);
+    hall.settings(personas);
     assertThat(answerer(thread))
         .as("once the choices are withdrawn")
         .startsWith("plain You are Parley");
@@ -56,7 +56,7 @@ class RespondersTest extends CrowdFixture {
             ## assistant
             Filed.
             """);
-    crowd.settings(
+    hall.settings(
         "personas: {default: {instructions: Be terse., template: '%s'}}".formatted(template));
 
     assertThat(thread.ask("ALICE", "Rent")).isEqualTo(HELLO);
@@ -67,7 +67,7 @@ class RespondersTest extends CrowdFixture {
 
   @Test
   void aPersonasFunctionsAreAllThatIsOfferedListedOrRun() throws Exception {
-    crowd.settings("personas: {default: {functions: [menu]}}");
+    hall.settings("personas: {default: {functions: [menu]}}");
     callTheOffice();
 
     thread.ask("ALICE", "Look it up");
@@ -76,12 +76,12 @@ class RespondersTest extends CrowdFixture {
         .containsExactly("This person may not use that function here.", "lentil soup");
     assertThat(thread.ask("ALICE", "!plugins")).contains("`menu`").doesNotContain("salary");
 
-    crowd.settings("personas: {default: {functions: [test]}}");
+    hall.settings("personas: {default: {functions: [test]}}");
     thread.ask("ALICE", "Look it up");
     assertThat(request().results()).containsExactly("ninety thousand", "lentil soup");
   }
 
-  private String answerer(Crowd.Place place) throws InterruptedException {
+  private String answerer(Hall.Place place) throws InterruptedException {
     place.ask("ALICE", "Hi");
     return request().body().path("model").asText() + " " + request().text();
   }

@@ -3,8 +3,8 @@ package dev.parley.core.spend;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.parley.core.Crowd;
-import dev.parley.core.CrowdFixture;
+import dev.parley.core.Hall;
+import dev.parley.core.HallFixture;
 import dev.parley.fakes.files.Samples;
 import dev.parley.fakes.openai.Script;
 import java.time.Duration;
@@ -17,67 +17,67 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Turns an hour, and each daily allowance. */
-class AllowancesTest extends CrowdFixture {
+class AllowancesTest extends HallFixture {
   @BeforeEach
   void beginJustAfterMidnight() {
-    Instant now = crowd.engine.time.instant();
-    crowd.engine.time.skip(
+    Instant now = hall.time.instant();
+    hall.time.skip(
         Duration.between(now, now.truncatedTo(ChronoUnit.DAYS).plus(Duration.ofDays(1))));
   }
 
   @Test
   void aPersonHasSoManyTurnsAnHourAndIsToldOnce() throws Exception {
-    crowd.settings("limits: {turns-per-user-per-hour: 2}");
+    hall.settings("limits: {turns-per-user-per-hour: 2}");
     thread.ask("ALICE", "One");
     thread.ask("ALICE", "!help");
     assertThat(thread.ask("ALICE", "!retry")).isEqualTo(HELLO);
-    crowd.engine.time.skip(Duration.ofMinutes(20));
+    hall.time.skip(Duration.ofMinutes(20));
 
     assertThat(thread.ask("ALICE", "Three"))
         .isEqualTo("You have reached your limit of 2 questions an hour. Ask again in 40 minutes.");
-    assertThat(crowd.thread().ask("ALICE", "Four")).isEmpty();
+    assertThat(hall.thread().ask("ALICE", "Four")).isEmpty();
     assertThat(thread.ask("ALICE", "!retry")).contains("your limit");
-    assertThat(crowd.requests()).hasSize(2);
+    assertThat(hall.openAi.requests()).hasSize(2);
     assertThat(thread.ask("BOB", "One")).isEqualTo(HELLO);
 
-    crowd.engine.time.skip(Duration.ofMinutes(40));
+    hall.time.skip(Duration.ofMinutes(40));
     assertThat(thread.ask("ALICE", "Five")).isEqualTo(HELLO);
   }
 
   @Test
   void tokensRunOutForAPersonAChannelAndTheBotWithCachedOnesAtATenth() throws Exception {
-    crowd.settings(
+    hall.settings(
         "limits: {per-day: {person: {tokens: 400}, channel: {tokens: 600}, bot: {tokens: 1000}}}");
-    crowd.engine.answering(_ -> Script.text(HELLO).usage(1050, 1000, 50, 0));
-    Crowd.Place other = crowd.thread("S1", "C2");
+    hall.engine.answering(_ -> Script.text(HELLO).usage(1050, 1000, 50, 0));
+    Hall.Place other = hall.thread("S1", "C2");
 
     assertThat(thread.ask("ALICE", "One") + thread.ask("ALICE", "Two")).isEqualTo(HELLO + HELLO);
     assertThat(other.ask("ALICE", "Three")).startsWith("You have reached your daily limit.");
     assertThat(thread.ask("ALICE", "Four")).isEmpty();
 
     assertThat(thread.ask("BOB", "One")).isEqualTo(HELLO);
-    assertThat(crowd.thread().ask("BOB", "Two"))
+    assertThat(hall.thread().ask("BOB", "Two"))
         .startsWith("This channel has reached its daily limit");
     assertThat(other.ask("BOB", "Three")).isEqualTo(HELLO);
     assertThat(other.ask("BOB", "Four")).as("another limit").startsWith("You have reached");
 
     assertThat(other.ask("CAROL", "One")).isEqualTo(HELLO);
-    crowd.engine.time.skip(Duration.ofHours(21));
+    hall.time.skip(Duration.ofHours(21));
     assertThat(other.ask("ROOT", "One"))
         .isEqualTo("I have reached my daily limit. Ask again in 3 hours.");
-    assertThat(crowd.requests()).hasSize(5);
+    assertThat(hall.openAi.requests()).hasSize(5);
 
-    crowd.engine.time.skip(Duration.ofHours(3));
+    hall.time.skip(Duration.ofHours(3));
     assertThat(thread.ask("ALICE", "Five")).isEqualTo(HELLO);
   }
 
   @Test
   void tokensAreCheckedBeforeEachRoundOfATurn() throws Exception {
-    crowd.settings("limits: {per-day: {person: {tokens: 100}}}");
-    crowd.engine.functions(new Office()).calling(Script.call("menu", "{}").usage(100, 0, 1, 0));
+    hall.settings("limits: {per-day: {person: {tokens: 100}}}");
+    hall.engine.functions(new Office()).calling(Script.call("menu", "{}").usage(100, 0, 1, 0));
 
     assertThat(thread.ask("ALICE", "Lunch?")).contains("You have reached your daily limit");
-    assertThat(crowd.requests()).hasSize(1);
+    assertThat(hall.openAi.requests()).hasSize(1);
   }
 
   @Test
@@ -88,7 +88,7 @@ class AllowancesTest extends CrowdFixture {
             .andCode("a.txt", "a".getBytes(UTF_8))
             .andImage(Samples.png(2, 2))
             .andText(HELLO);
-    crowd.engine.answering(
+    hall.engine.answering(
         asked -> asked.lastUser().endsWith("Use all") ? everyTool : Script.text(HELLO));
     thread.ask("ALICE", "Use all");
 
@@ -102,9 +102,8 @@ class AllowancesTest extends CrowdFixture {
                 "code_interpreter")
             .entrySet()) {
       for (String whose : List.of("person", "channel", "bot")) {
-        crowd.settings("limits: {per-day: {%s: {%s: 1}}}".formatted(whose, tool.getKey()));
-        crowd
-            .thread("S1", whose.equals("channel") ? "C1" : "C2")
+        hall.settings("limits: {per-day: {%s: {%s: 1}}}".formatted(whose, tool.getKey()));
+        hall.thread("S1", whose.equals("channel") ? "C1" : "C2")
             .ask(whose.equals("person") ? "ALICE" : "BOB", "Hi");
         assertThat(
                 Stream.of("image_generation", "web_search", "code_interpreter")
@@ -113,8 +112,8 @@ class AllowancesTest extends CrowdFixture {
         assertThat(request().text()).contains("back at midnight UTC");
       }
     }
-    crowd.settings("limits: {per-day: {person: {searches: 1}, channel: {searches: 1}}}");
-    crowd.thread("S1", "C2").ask("BOB", "Hi");
+    hall.settings("limits: {per-day: {person: {searches: 1}, channel: {searches: 1}}}");
+    hall.thread("S1", "C2").ask("BOB", "Hi");
     assertThat(request().tool("web_search")).isPresent();
   }
 }

@@ -10,12 +10,12 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the tests of commands, personas and access share. */
-public abstract class CrowdFixture {
+public abstract class HallFixture {
   protected static final String HELLO = "Hello.";
 
   @TempDir protected Path data;
-  @AutoClose protected Crowd crowd;
-  protected Crowd.Place thread;
+  @AutoClose protected Hall hall;
+  protected Hall.Place thread;
 
   /** Functions whose results show who was let in. */
   public record Office() {
@@ -32,19 +32,18 @@ public abstract class CrowdFixture {
 
   @BeforeEach
   void gather() {
-    crowd = new Crowd(data);
-    thread = crowd.thread();
+    hall = new Hall(data, null);
+    thread = hall.thread();
   }
 
   /** The model calls both of the plugin {@code test}'s functions. */
   protected void callTheOffice() {
-    crowd
-        .engine
+    hall.engine
         .functions(new Office())
         .calling(Script.call("salary", "{\"name\":\"Ana\"}").andCall("menu", "{}"));
   }
 
   protected Asked request() {
-    return crowd.engine.lastRequest();
+    return hall.engine.lastRequest();
   }
 }
