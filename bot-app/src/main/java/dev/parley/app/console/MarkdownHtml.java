@@ -4,33 +4,20 @@ import dev.parley.core.markdown.Address;
 import dev.parley.core.markdown.Markdown;
 import dev.parley.core.text.Texts;
 import java.util.List;
-import org.commonmark.Extension;
 import org.commonmark.ext.gfm.strikethrough.StrikethroughExtension;
 import org.commonmark.ext.gfm.tables.TablesExtension;
 import org.commonmark.node.Image;
 import org.commonmark.node.Link;
 import org.commonmark.node.Node;
 import org.commonmark.node.Text;
-import org.commonmark.parser.Parser;
 import org.commonmark.renderer.html.HtmlRenderer;
 
 /** Turns a model's Markdown into HTML that runs nothing, loads nothing and hides no link's host. */
 final class MarkdownHtml {
-  private static final int DEEPEST = 32;
-  private static final int MOST_CELLS = 20_000;
-  private static final List<Extension> EXTENSIONS =
-      List.of(
-          StrikethroughExtension.builder().requireTwoTildes(true).build(),
-          TablesExtension.builder().maxCells(MOST_CELLS).build());
-  private static final Parser PARSER =
-      Parser.builder()
-          .extensions(EXTENSIONS)
-          .maxOpenBlockParsers(DEEPEST)
-          .maxInlineNesting(DEEPEST)
-          .build();
+
   private static final HtmlRenderer RENDERER =
       HtmlRenderer.builder()
-          .extensions(EXTENSIONS)
+          .extensions(List.of(StrikethroughExtension.create(), TablesExtension.create()))
           .escapeHtml(true)
           .sanitizeUrls(true)
           .softbreak("<br>")
@@ -47,12 +34,7 @@ final class MarkdownHtml {
   private MarkdownHtml() {}
 
   static String of(String markdown) {
-    Node document;
-    try {
-      document = PARSER.parse(markdown);
-    } catch (IllegalArgumentException tooManyCells) {
-      document = PARSER.parse(Texts.fenced(markdown));
-    }
+    Node document = Markdown.parseForHtml(markdown);
     Markdown.descendants(document).reversed().stream()
         .filter(node -> node instanceof Link || node instanceof Image)
         .forEach(MarkdownHtml::disarm);
@@ -63,7 +45,7 @@ final class MarkdownHtml {
    * An image becomes a link to it, and a link to anything but the web or a mailbox becomes text.
    */
   private static void disarm(Node node) {
-    String label = Markdown.plain(node);
+    String label = Texts.undirected(Markdown.plain(node));
     Address address = Address.of(node).orElse(null);
     if (address == null) {
       node.insertBefore(new Text(label));

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.commonmark.Extension;
 import org.commonmark.ext.gfm.strikethrough.StrikethroughExtension;
 import org.commonmark.ext.gfm.tables.TableCell;
@@ -11,10 +12,13 @@ import org.commonmark.ext.gfm.tables.TablesExtension;
 import org.commonmark.node.BlockQuote;
 import org.commonmark.node.Code;
 import org.commonmark.node.FencedCodeBlock;
+import org.commonmark.node.HardLineBreak;
 import org.commonmark.node.Heading;
+import org.commonmark.node.HtmlInline;
 import org.commonmark.node.IndentedCodeBlock;
 import org.commonmark.node.ListBlock;
 import org.commonmark.node.Node;
+import org.commonmark.node.SoftLineBreak;
 import org.commonmark.node.SourceSpan;
 import org.commonmark.node.Text;
 import org.commonmark.node.ThematicBreak;
@@ -30,16 +34,26 @@ import org.commonmark.parser.beta.ParsedInline;
 public final class Markdown {
   static final int MAX_DEPTH = 32;
   private static final int MAX_CELLS = 20_000;
-  private static final Extension STRIKES =
-      StrikethroughExtension.builder().requireTwoTildes(true).build();
-  private static final Parser PARSER =
-      parser(STRIKES, TablesExtension.builder().maxCells(MAX_CELLS).build());
-  private static final Parser WITHOUT_TABLES = parser(STRIKES);
+  private static final Parsers FOR_CHAT =
+      new Parsers(
+          builder ->
+              builder
+                  .customInlineContentParserFactory(new AngleBrackets())
+                  .includeSourceSpans(IncludeSourceSpans.BLOCKS_AND_INLINES));
+  private static final Parsers FOR_HTML = new Parsers(UnaryOperator.identity());
 
   /** The table parser drops the backslash of an escaped pipe, which shifts the spans after it. */
   private static final String PIPE_STAND_IN = "\\\uFDD0";
 
   private Markdown() {}
+
+  /**
+   * A tree for a renderer of HTML, in which {@code <https://…>} is a link. Its nodes have no
+   * source, and its tags must be escaped.
+   */
+  public static Node parseForHtml(String markdown) {
+    return FOR_HTML.parse(markdown);
+  }
 
   /** The children of {@code parent}, in order. */
   public static List<Node> children(Node parent) {
@@ -87,6 +101,10 @@ public final class Markdown {
         plain.append(text.getLiteral());
       } else if (part instanceof Code code) {
         plain.append(code.getLiteral());
+      } else if (part instanceof HtmlInline tag) {
+        plain.append(tag.getLiteral());
+      } else if (part instanceof SoftLineBreak || part instanceof HardLineBreak) {
+        plain.append(' ');
       }
     }
     return plain.toString();
@@ -122,12 +140,7 @@ public final class Markdown {
 
   static Node parse(String markdown) {
     String masked = markdown.replace("\\|", PIPE_STAND_IN);
-    Node document;
-    try {
-      document = PARSER.parse(masked);
-    } catch (IllegalArgumentException tooManyCells) {
-      document = WITHOUT_TABLES.parse(masked);
-    }
+    Node document = FOR_CHAT.parse(masked);
     if (!masked.equals(markdown)) {
       descendants(document).forEach(Markdown::restorePipes);
     }
@@ -149,23 +162,40 @@ public final class Markdown {
     }
   }
 
-  private static Parser parser(Extension... extensions) {
-    return Parser.builder()
-        .extensions(List.of(extensions))
-        .enabledBlockTypes(
-            new LinkedHashSet<>( // tried in this order
-                List.of(
-                    BlockQuote.class,
-                    Heading.class,
-                    FencedCodeBlock.class,
-                    ThematicBreak.class,
-                    ListBlock.class,
-                    IndentedCodeBlock.class)))
-        .customInlineContentParserFactory(new AngleBrackets())
-        .includeSourceSpans(IncludeSourceSpans.BLOCKS_AND_INLINES)
-        .maxOpenBlockParsers(MAX_DEPTH)
-        .maxInlineNesting(MAX_DEPTH)
-        .build();
+  /** What is read alike for every reader: the blocks, the bounds and the extensions. */
+  private static final class Parsers {
+    private final Parser usual;
+    private final Parser withoutTables;
+
+    Parsers(UnaryOperator<Parser.Builder> more) {
+      Extension tables = TablesExtension.builder().maxCells(MAX_CELLS).build();
+      usual = more.apply(builder()).extensions(List.of(tables)).build();
+      withoutTables = more.apply(builder()).build();
+    }
+
+    Node parse(String markdown) {
+      try {
+        return usual.parse(markdown);
+      } catch (IllegalArgumentException tooManyCells) {
+        return withoutTables.parse(markdown);
+      }
+    }
+
+    private static Parser.Builder builder() {
+      return Parser.builder()
+          .extensions(List.of(StrikethroughExtension.builder().requireTwoTildes(true).build()))
+          .enabledBlockTypes(
+              new LinkedHashSet<>( // tried in this order
+                  List.of(
+                      BlockQuote.class,
+                      Heading.class,
+                      FencedCodeBlock.class,
+                      ThematicBreak.class,
+                      ListBlock.class,
+                      IndentedCodeBlock.class)))
+          .maxOpenBlockParsers(MAX_DEPTH)
+          .maxInlineNesting(MAX_DEPTH);
+    }
   }
 
   /** No chat takes HTML, so what looks like a tag must not hide the links and code inside it. */

@@ -4,6 +4,7 @@ import static dev.parley.core.markdown.Markdown.contentEnd;
 import static dev.parley.core.markdown.Markdown.end;
 import static dev.parley.core.markdown.Markdown.start;
 
+import dev.parley.core.text.Texts;
 import java.util.regex.Pattern;
 import org.commonmark.node.Image;
 import org.commonmark.node.Link;
@@ -17,9 +18,6 @@ import org.commonmark.node.Node;
 public abstract class Rewriter {
   private static final Pattern LABEL_END = Pattern.compile("](?=[(:])");
   private static final Pattern LONE_SURROGATE = Pattern.compile("\\p{Cs}");
-
-  /** These would let a label turn the host after it back to front. */
-  private static final Pattern DIRECTION = Pattern.compile("[\\u202A-\\u202E\\u2066-\\u2069]");
 
   /** The text without the tail that is held back. Every position is an index into it. */
   protected final String source;
@@ -138,7 +136,7 @@ public abstract class Rewriter {
     boolean exclaims = node instanceof Image && endsExclamation(source, start(node));
     keep(start(node) + (exclaims ? 1 : 0));
     inLabel = true;
-    String label = DIRECTION.matcher(content(node)).replaceAll("");
+    String label = Texts.undirected(content(node));
     inLabel = false;
     String link = link(label.isBlank() ? address.host() : label, address);
     replace(position, end(node), apartFrom('!', link));

@@ -5,11 +5,12 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import okio.ByteString;
 
-/** Cuts text to size without breaking a visible character. */
+/** Makes text fit to be shown, and cuts it to size without breaking a visible character. */
 public final class Texts {
   private static final Pattern BREAKS = Pattern.compile("[\\s\\p{Cc}\\p{Zl}\\p{Zp}]+");
   private static final Pattern CONTROLS = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
 
+  private static final Pattern DIRECTIONS = Pattern.compile("[\\u202A-\\u202E\\u2066-\\u2069]");
   private static final Pattern BACKTICKS = Pattern.compile("`+");
 
   private Texts() {}
@@ -35,6 +36,11 @@ public final class Texts {
   /** {@code text} less anything that a terminal would obey. */
   public static String printable(String text) {
     return CONTROLS.matcher(text).replaceAll("");
+  }
+
+  /** {@code text} less the marks that could turn what follows it back to front. */
+  public static String undirected(String text) {
+    return DIRECTIONS.matcher(text).replaceAll("");
   }
 
   /** {@code text} on one line of at most {@code most} chars, with an ellipsis if it was cut. */

@@ -135,7 +135,8 @@ public final class ConversationZip implements AutoCloseable {
   }
 
   private static @Nullable String label(@Nullable String text) {
-    return text == null || LoadedTurn.label(text).isEmpty() ? null : LoadedTurn.label(text);
+    String label = text == null ? "" : LoadedTurn.label(text);
+    return label.isEmpty() ? null : label;
   }
 
   private int checkTurns(Map<String, ZipEntry> files) throws IOException, UnreadableException {

@@ -22,7 +22,6 @@ import java.util.regex.Pattern;
 final class TranscriptPage {
   private static final Pattern MARKUP = Pattern.compile("[\\\\`*_\\[\\]<>~|&#]");
   private static final Pattern LINE_BREAK = Pattern.compile("\\R");
-  private static final Pattern DIRECTION = Pattern.compile("[\\u202A-\\u202E\\u2066-\\u2069]");
 
   private final Writer page;
   private final Map<String, StoredFile> files;
@@ -52,15 +51,10 @@ final class TranscriptPage {
     for (Step step : turn) {
       switch (step) {
         case Step.Said said -> {
-          block(
-              "### From " + literal(said.speaker().isBlank() ? "a person" : said.speaker()),
-              said.text());
+          String speaker = literal(said.speaker().isBlank() ? "a person" : said.speaker());
+          block("### From " + speaker, said.text());
           for (StoredFile file : said.files()) {
-            line(
-                "**Sent** by "
-                    + literal(said.speaker().isBlank() ? "a person" : said.speaker())
-                    + ": "
-                    + link(file));
+            line("**Sent** by " + speaker + ": " + link(file));
           }
         }
         case Step.Round round -> {
@@ -123,9 +117,7 @@ final class TranscriptPage {
   }
 
   private static String literal(String text) {
-    return MARKUP
-        .matcher(LoadedTurn.label(DIRECTION.matcher(text).replaceAll("")))
-        .replaceAll("\\\\$0");
+    return MARKUP.matcher(LoadedTurn.label(Texts.undirected(text))).replaceAll("\\\\$0");
   }
 
   private static String word(Enum<?> constant) {
