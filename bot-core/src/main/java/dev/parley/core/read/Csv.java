@@ -90,7 +90,8 @@ final class Csv {
     boolean named =
         names.size() > 2
             || (names.size() == 2 && names.stream().allMatch(SHORT_NAME.asMatchPredicate()));
-    boolean markdown = header.getFirst().isBlank() && header.getLast().isBlank();
+    boolean markdown =
+        separator == '|' && header.getFirst().isBlank() && header.getLast().isBlank();
     long even = rows.stream().filter(row -> row.size() == header.size()).count();
     return named && !markdown && even >= 2 && even * 4 >= rows.size() * 3L;
   }

@@ -9,21 +9,22 @@ import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.regex.Pattern;
-import org.apache.tika.detect.EncodingResult;
 import org.apache.tika.ml.chardetect.MojibusterEncodingDetector;
 
-/** Asks Tika for the encoding of text that is not UTF-8, and refuses an answer that is in doubt. */
+/**
+ * Asks Tika for the encoding of text that is not UTF-8. Its answer alone would misread some of what
+ * Excel saves as Windows-1252, so one that cannot be told from that is refused.
+ */
 final class Encodings {
   private static final MojibusterEncodingDetector TIKA = load();
   private static final Charset WESTERN = Charset.forName("windows-1252");
   private static final int SAMPLE = 16_384;
   private static final int WINDOW = 1 << 20;
-  private static final float SURE = 0.5f;
-  private static final float RIVAL = 0.2f;
 
-  private static final Pattern FOREIGN_WORD = Pattern.compile("[\\p{L}&&\\P{IsLatin}]{2}");
+  /** A misread accent lies within a Latin word, so it takes a whole word in another script. */
+  private static final Pattern FOREIGN_WORD =
+      Pattern.compile("(?<!\\p{L})[\\p{L}&&\\P{IsLatin}]{2,}+(?!\\p{L})");
 
   /** Tika goes by letters, and takes a list of prices or temperatures for Chinese. */
   private static final Pattern ONLY_WESTERN_SIGNS =
@@ -43,30 +44,17 @@ final class Encodings {
     if (beyondAscii(asUtf8) >= 4 * strays) {
       return UTF_8;
     }
-    if (ONLY_WESTERN_SIGNS.matcher(new String(sample, WESTERN)).matches()) {
+    String western = new String(sample, WESTERN);
+    if (ONLY_WESTERN_SIGNS.matcher(western).matches()) {
       return WESTERN;
     }
-    List<EncodingResult> guesses = TIKA.detect(sample);
-    Charset best = guesses.getFirst().getDecodeAs();
-    String text = new String(sample, best);
-    if (guesses.getFirst().getConfidence() < SURE || isDisputed(sample, text, guesses)) {
+    Charset found = TIKA.detect(sample).getFirst().getDecodeAs();
+    String text = new String(sample, found);
+    // Tika is sure of Central European for much French, so no other Latin encoding is believed.
+    if (!text.equals(western) && !FOREIGN_WORD.matcher(text).find()) {
       throw Refusal.unknownEncoding();
     }
-    return best;
-  }
-
-  /**
-   * Tika may take Western text for something rarer, and is sure of Central European for much
-   * French. So of the Latin encodings only the Western one is believed.
-   */
-  private static boolean isDisputed(byte[] sample, String text, List<EncodingResult> guesses) {
-    if (text.equals(new String(sample, WESTERN))) {
-      return false;
-    }
-    return !FOREIGN_WORD.matcher(text).find()
-        || guesses.stream()
-            .anyMatch(
-                guess -> guess.getDecodeAs().equals(WESTERN) && guess.getConfidence() >= RIVAL);
+    return found;
   }
 
   /** Only these say anything of the encoding, and the first may lie far into the file. */

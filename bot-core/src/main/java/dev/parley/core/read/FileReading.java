@@ -22,15 +22,11 @@ public final class FileReading {
   /** Judges a file by its bytes, and quickly refuses one that is plainly of no use. */
   public FileType identify(Path file) throws UnreadableException, InterruptedException {
     FileType type = workers.light(() -> Types.of(file, bounds));
-    return switch (type.kind()) {
-      case PDF ->
-          new FileType(
-              type.kind(),
-              type.mediaType(),
-              type.extension(),
-              workers.heavy(file, () -> Pdfs.pages(file, bounds)));
-      default -> type;
-    };
+    if (type.kind() != FileType.Kind.PDF) {
+      return type;
+    }
+    int pages = workers.heavy(file, () -> Pdfs.pages(file, bounds));
+    return new FileType(type.kind(), type.mediaType(), type.extension(), pages);
   }
 
   /**

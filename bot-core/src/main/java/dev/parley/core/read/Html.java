@@ -5,6 +5,7 @@ import java.io.Reader;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.nodes.TextNode;
@@ -16,6 +17,8 @@ import org.jsoup.select.NodeFilter;
 final class Html implements NodeFilter {
   private static final Set<String> UNSEEN = Set.of("script", "style", "template", "svg");
   private static final Set<String> KEPT_WHOLE = Set.of("tr", "pre", "template", "svg", "head");
+
+  private static final Pattern SPAN = Pattern.compile("[1-9]\\d?");
 
   private final Layout layout;
   private boolean midLine;
@@ -63,6 +66,10 @@ final class Html implements NodeFilter {
     preformatted -= node.nameIs("pre") ? 1 : 0;
     if (node.nameIs("td") || node.nameIs("th")) {
       layout.endCell(1);
+      String span = node.attr("colspan");
+      if (SPAN.matcher(span).matches()) {
+        layout.endCell(Integer.parseInt(span) - 1); // empty ones, so the rest keep their columns
+      }
     } else if (node.nameIs("tr")) {
       layout.endRow(1);
     }
@@ -109,7 +116,8 @@ final class Html implements NodeFilter {
   }
 
   private static boolean endsLine(Node node) {
-    return node instanceof Element element && (element.isBlock() || element.nameIs("br"));
+    return node instanceof Element element
+        && (element.isBlock() || element.nameIs("br") || element.nameIs("option"));
   }
 
   /** Whether the element stands in the body, and can be written without what surrounds it. */

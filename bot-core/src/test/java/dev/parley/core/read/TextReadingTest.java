@@ -78,6 +78,23 @@ class TextReadingTest {
   }
 
   @Test
+  void aSheetWithEmptyOuterColumnsIsATable() throws Exception {
+    assertThat(reader.text(";Q1;Q2;\r\nx;1;2;\r\ny;3;4;\r\n".getBytes(UTF_8)))
+        .isEqualTo(",Q1,Q2,\nx,1,2,\ny,3,4,\n");
+  }
+
+  @Test
+  void aWebPageKeepsItsColumnsAndItsChoicesApart() throws Exception {
+    String page =
+        """
+        <html><body><table><tr><th>a<th>b<th>c<tr><td colspan=2>sum<td>3</table>
+        <select><option>1<option>2</select>
+        """;
+
+    assertThat(reader.text(page.getBytes(UTF_8))).isEqualTo("a | b | c\nsum |  | 3\n1\n2\n");
+  }
+
+  @Test
   void aTitleIsKeptAndExcelsHintIsNot() throws Exception {
     String rows = "name;city;sum\nZoë;Köln;1,5\nAl;;2\n";
     assertThat(reader.text(("Sales\n\n" + rows).getBytes(UTF_8))).isEqualTo("Sales\n\n" + TABLE);
@@ -101,10 +118,15 @@ class TextReadingTest {
     }
   }
 
-  @Test
-  void f29RefusesAnEncodingThatIsInDoubt() throws Exception {
-    assertThat(reader.refusal("a,b\nFrançois,crème brûlée\n".getBytes("windows-1252")))
-        .endsWith("save it as UTF-8");
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a,b\nFrançois,crème brûlée\n",
+        "name,sum\r\nLigação,0\r\nsmåøer,1\r\n", // Tika takes these accents for Cyrillic
+        "name,sum\r\nHauçá,0\r\n" // and these for Hebrew
+      })
+  void f29RefusesAnEncodingThatIsInDoubt(String table) throws Exception {
+    assertThat(reader.refusal(table.getBytes("windows-1252"))).endsWith("save it as UTF-8");
   }
 
   @Test
