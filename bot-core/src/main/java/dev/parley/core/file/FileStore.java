@@ -29,19 +29,13 @@ public final class FileStore {
       new FileType(FileType.Kind.PACKED, "application/octet-stream", ".bin", 0);
 
   private final Shelf shelf;
-  private final Claimer claims;
+  private final Claims claims;
   private final FileReading reading;
   private final FileLimits limits;
   private final @Nullable Hosting transcriber;
 
-  /** Protects a file from being discarded, as {@link Claims#take} does. */
-  interface Claimer {
-    void take(String digest, boolean standing);
-  }
-
-  /** For a shelf from which nothing is discarded. */
   FileStore(
-      Shelf shelf, Claimer claims, FileLimits limits, @Nullable Hosting transcriber, Time time) {
+      Shelf shelf, Claims claims, FileLimits limits, @Nullable Hosting transcriber, Time time) {
     this.claims = claims;
     this.shelf = shelf;
     this.reading = new FileReading(limits, time);
@@ -70,8 +64,7 @@ public final class FileStore {
   /** Keeps a file for the model to read. One that is of no use is not kept. */
   public StoredFile take(String name, InputStream content)
       throws IOException, UnreadableException, InterruptedException {
-    try (Shelf.Arrival arrival =
-        shelf.receive(content, limits.bytes()).orElseThrow(this::tooLarge)) {
+    try (Shelf.Arrival arrival = receive(content)) {
       return keep(name, arrival, reading.identify(arrival.file()));
     }
   }
@@ -81,8 +74,7 @@ public final class FileStore {
    */
   public StoredFile takeMade(String name, InputStream content)
       throws IOException, UnreadableException, InterruptedException {
-    try (Shelf.Arrival arrival =
-        shelf.receive(content, limits.bytes()).orElseThrow(this::tooLarge)) {
+    try (Shelf.Arrival arrival = receive(content)) {
       if (arrival.bytes() == 0) {
         throw new UnreadableException("it is empty");
       }
@@ -173,6 +165,10 @@ public final class FileStore {
           },
           e);
     }
+  }
+
+  private Shelf.Arrival receive(InputStream content) throws IOException, UnreadableException {
+    return shelf.receive(content, limits.bytes()).orElseThrow(this::tooLarge);
   }
 
   private StoredFile keep(String name, Shelf.Arrival arrival, FileType type) throws IOException {

@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -152,13 +153,18 @@ final class PersonaFiles {
     for (Path root : paths) {
       try (Stream<Path> files = Files.walk(root, MAX_DEPTH, FileVisitOption.FOLLOW_LINKS)) {
         files
-            .filter(file -> !("/" + root.relativize(file)).contains("/."))
+            .filter(file -> !isHidden(root.relativize(file)))
             .sorted()
             .forEach(
                 file -> FileStamp.of(file).ifPresent(stamp -> present.add(new Seen(file, stamp))));
       }
     }
     return present.stream().distinct().limit(MAX_FILES).toList();
+  }
+
+  private static boolean isHidden(Path within) {
+    return StreamSupport.stream(within.spliterator(), false)
+        .anyMatch(name -> name.toString().startsWith("."));
   }
 
   private Taken current(Seen seen) throws InterruptedException {

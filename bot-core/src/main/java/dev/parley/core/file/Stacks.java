@@ -46,7 +46,7 @@ public final class Stacks {
 
   /** The way in and out under these limits. */
   public FileStore store(FileLimits limits, @Nullable Hosting transcriber) {
-    return new FileStore(shelf, claims::take, limits, transcriber, time);
+    return new FileStore(shelf, claims, limits, transcriber, time);
   }
 
   /**

@@ -1,6 +1,6 @@
 /**
- * What is made of a conversation's past, and what takes it away. Titles and summaries come from the
- * model; erasure and retention remove data for good.
+ * What is made of a conversation's past: its title, its summaries, its size in tokens, and a copy
+ * to save or load. {@code Leftovers} deletes the files that a rewrite of that past leaves behind.
  */
 @NullMarked
 package dev.parley.core.memory;

@@ -136,14 +136,14 @@ class RoutingTest extends FilesFixture {
                       engine.openAi.plantVectorStore("a"), engine.openAi.plantVectorStore("b")));
     }
 
-    assertThat(send("long.pdf", pdf(150))).isEqualTo("✓ long.pdf\nHello.");
+    assertThat(send("long.pdf", pdf(101))).isEqualTo("✓ long.pdf\nHello.");
 
     assertThat(engine.lastRequest().functions()).containsExactly("read_file", "search_files");
     assertThat(engine.lastRequest().searchable()).isEmpty();
     assertThat(call("search_files", "{\"query\": \"where's the \\\"sleeping\\\" WALRUS?\"}"))
         .startsWith("[long.pdf, page 77]\nThe walrus");
     assertThat(call("read_file", "{\"file\": \"long.pdf\", \"page\": 76, \"pages\": 2}"))
-        .containsSubsequence("page 76]", "page 77]\nThe walrus", "has 150 pages")
+        .containsSubsequence("page 76]", "page 77]\nThe walrus", "has 101 pages")
         .doesNotContain("page 78");
   }
 
