@@ -3,6 +3,7 @@ package dev.parley.core.mcp;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.core.store.ProcessName;
+import dev.parley.core.time.Time;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,11 +30,11 @@ final class Family {
   private static final Duration TO_DIE = Duration.ofMillis(500);
   private static final Duration LOOK = Duration.ofMillis(20);
 
-  private final Path scratch;
+  private final Surroundings surroundings;
   private final Map<ProcessHandle, Path> members = new HashMap<>();
 
-  Family(ProcessHandle head, Path scratch) {
-    this.scratch = scratch;
+  Family(ProcessHandle head, Surroundings surroundings) {
+    this.surroundings = surroundings;
     note(head);
   }
 
@@ -82,18 +84,19 @@ final class Family {
   private void signal(Consumer<ProcessHandle> signal, Duration patience) {
     List<ProcessHandle> living = survey();
     living.forEach(signal);
-    // In the machine's own time, the only one that a process knows, and deaf to interrupts.
-    for (long looks = patience.dividedBy(LOOK);
-        looks > 0 && living.stream().anyMatch(Family::runs);
-        looks--) {
-      new CompletableFuture<>()
-          .completeOnTimeout(true, LOOK.toMillis(), TimeUnit.MILLISECONDS)
-          .join();
+    AtomicBoolean late = new AtomicBoolean();
+    try (Time.Alarm _ = surroundings.time().after(patience, () -> late.set(true))) {
+      while (!late.get() && living.stream().anyMatch(Family::runs)) {
+        // A pause that is deaf to interrupts.
+        new CompletableFuture<>()
+            .completeOnTimeout(true, LOOK.toMillis(), TimeUnit.MILLISECONDS)
+            .join();
+      }
     }
   }
 
   private void note(ProcessHandle member) {
-    Path note = scratch.resolve(NOTE + ProcessName.of(member));
+    Path note = surroundings.scratch().resolve(NOTE + ProcessName.of(member));
     members.put(member, note);
     try {
       // Without a start time, the name would fit a stranger too.

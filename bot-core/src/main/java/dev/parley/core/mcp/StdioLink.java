@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.SequenceInputStream;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -60,16 +59,16 @@ final class StdioLink extends Link {
     void run() throws IOException, InterruptedException;
   }
 
-  private StdioLink(Process process, Path scratch, ServerLog log) {
+  private StdioLink(Process process, Surroundings surroundings, ServerLog log) {
     this.process = process;
-    this.family = new Family(process.toHandle(), scratch);
+    this.family = new Family(process.toHandle(), surroundings);
     this.log = log;
   }
 
   static Link open(McpServer.Stdio server, Surroundings surroundings, ServerLog log)
       throws Failure {
     StdioLink link =
-        new StdioLink(ChildCommand.start(server, surroundings.home()), surroundings.scratch(), log);
+        new StdioLink(ChildCommand.start(server, surroundings.home()), surroundings, log);
     List.of(link.writer, link.reader, link.errors).forEach(Thread::start);
     Thread.ofVirtual().name("parley-mcp-child").start(link::watch);
     return link;

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class ChildrenTest extends McpFixture {
@@ -34,7 +35,7 @@ class ChildrenTest extends McpFixture {
         .singleElement()
         .matches(server -> server.state() == Conditions.State.READY)
         .matches(server -> server.lastError().startsWith("It exited with status 3"));
-    eventually(() -> assertThat(Family.runs(grandchild)).isFalse());
+    awaitKilled(grandchild);
     // Spares the wait for another stubborn process, which the next test covers.
     processOf("ops").descendants().forEach(ProcessHandle::destroyForcibly);
   }
@@ -45,9 +46,11 @@ class ChildrenTest extends McpFixture {
     ProcessHandle child = processOf("ops");
     ProcessHandle grandchild = child.children().findFirst().orElseThrow();
 
-    servers.close();
+    CompletableFuture<?> closed =
+        CompletableFuture.runAsync(servers::close, Thread::startVirtualThread);
 
-    eventually(() -> assertThat(List.of(child, grandchild)).noneMatch(Family::runs));
+    awaitKilled(child, grandchild);
+    closed.get();
     assertThat(offered()).isEmpty();
   }
 
@@ -103,5 +106,14 @@ class ChildrenTest extends McpFixture {
         () -> assertThat(time.sleeps).contains(Duration.ofMillis(6400), Duration.ofSeconds(30)));
 
     assertThat(log).singleElement().asString().contains("ops", "no-such-mcp-server was not found");
+  }
+
+  /** Cuts short the time that they have to obey SIGTERM. */
+  private void awaitKilled(ProcessHandle... stubborn) {
+    eventually(
+        () -> {
+          time.ring(Duration.ofSeconds(2));
+          assertThat(stubborn).noneMatch(Family::runs);
+        });
   }
 }
