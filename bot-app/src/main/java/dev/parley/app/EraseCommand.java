@@ -1,14 +1,10 @@
 package dev.parley.app;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.parley.core.Parley;
 import dev.parley.core.chat.ConversationKey;
 import dev.parley.core.config.SetupException;
 import dev.parley.core.conversation.Erasure;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -42,7 +38,7 @@ final class EraseCommand implements Callable<Integer> {
     try (Parley parley = Store.open(shell)) {
       Erasure erasure = parley.erasure();
       describe(parley, erasure.conversationsOf(user));
-      if (yes || isConfirmed()) {
+      if (yes || shell.confirms("This cannot be undone. Erase " + user + "?", "erase")) {
         erasure.erase(user);
         shell
             .out()
@@ -68,18 +64,5 @@ final class EraseCommand implements Callable<Integer> {
     out.println(
         "Their feedback and approvals go, and their name goes from the audit log and the record of"
             + " spend.");
-  }
-
-  private boolean isConfirmed() throws IOException {
-    shell.out().printf("This cannot be undone. Erase %s? [y/N] ", user);
-    String answer = new BufferedReader(new InputStreamReader(shell.in(), UTF_8)).readLine();
-    if (answer == null || !shell.interactive()) {
-      shell.out().println();
-    }
-    if (answer == null) {
-      throw new SetupException(
-          "No answer came, so nothing was erased. Pass --yes to erase without being asked.");
-    }
-    return answer.strip().matches("(?i)y(es)?");
   }
 }

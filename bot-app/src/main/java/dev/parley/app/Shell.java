@@ -2,8 +2,12 @@ package dev.parley.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.parley.core.config.SetupException;
+import java.io.BufferedReader;
 import java.io.Console;
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Map;
@@ -45,6 +49,26 @@ record Shell(
   /** The {@code parley} script, as a person would type it in any folder. */
   String launcher() {
     return quoted(isPackaged() ? build.resolveSibling("bin/parley") : home.resolve("parley"));
+  }
+
+  /**
+   * Asks before something that cannot be undone.
+   *
+   * @param verb what is done after a yes, such as "erase"
+   * @throws SetupException if the input ends with no answer
+   */
+  boolean confirms(String question, String verb) throws IOException {
+    out.printf("%s [y/N] ", question);
+    String answer = new BufferedReader(new InputStreamReader(in, UTF_8)).readLine();
+    if (answer == null || !interactive) {
+      out.println();
+    }
+    if (answer == null) {
+      throw new SetupException(
+          "No answer came, so nothing was %sd. Pass --yes to %<s without being asked."
+              .formatted(verb));
+    }
+    return answer.strip().matches("(?i)y(es)?");
   }
 
   /** As a shell needs it. */

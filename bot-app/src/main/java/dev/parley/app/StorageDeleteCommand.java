@@ -1,7 +1,6 @@
 package dev.parley.app;
 
 import static dev.parley.app.ProviderStorage.count;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.app.ProviderStorage.Held;
@@ -9,9 +8,7 @@ import dev.parley.core.config.SetupException;
 import dev.parley.core.model.Hosting.Kind;
 import dev.parley.core.model.ModelException;
 import dev.parley.core.time.Parallel;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -69,8 +66,7 @@ final class StorageDeleteCommand implements Callable<Integer> {
         shell.out().printf("Would delete %s.%n", count(chosen));
         return 0;
       }
-      String answer = yes ? "yes" : ask(chosen);
-      if (!answer.matches("(?i)y(es)?")) {
+      if (!yes && !shell.confirms(question(chosen), "delete")) {
         shell.out().println("Nothing was deleted.");
         return 0;
       }
@@ -112,22 +108,10 @@ final class StorageDeleteCommand implements Callable<Integer> {
     return requireNonNull(byFate.get(true));
   }
 
-  private String ask(List<Held> chosen) throws IOException {
+  private static String question(List<Held> chosen) {
     long others = chosen.stream().filter(held -> !held.own()).count();
-    shell
-        .out()
-        .printf(
-            "Delete %s%s? [y/N] ",
-            count(chosen), others == 0 ? "" : " (" + others + " not made by Parley)");
-    String answer = new BufferedReader(new InputStreamReader(shell.in(), UTF_8)).readLine();
-    if (answer == null || !shell.interactive()) {
-      shell.out().println();
-    }
-    if (answer == null) {
-      throw new SetupException(
-          "No answer came, so nothing was deleted. Pass --yes to delete without being asked.");
-    }
-    return answer.strip();
+    return "Delete %s%s?"
+        .formatted(count(chosen), others == 0 ? "" : " (" + others + " not made by Parley)");
   }
 
   private int delete(ProviderStorage storage, List<Held> chosen) throws InterruptedException {
