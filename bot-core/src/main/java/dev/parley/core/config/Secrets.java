@@ -1,8 +1,9 @@
 package dev.parley.core.config;
 
 import dev.parley.api.Secret;
+import java.util.Comparator;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 
 /**
  * Every secret that the process has been given, so that one which strays into a log line or a
@@ -12,7 +13,12 @@ public final class Secrets {
   /** Blanking a shorter one would damage ordinary text, and give the secret away by doing so. */
   private static final int SHORTEST = 8;
 
-  private static final Set<String> KNOWN = ConcurrentHashMap.newKeySet();
+  /** Longest first, or blanking a secret that is part of another would leave the rest of that. */
+  private static final Set<String> KNOWN =
+      new ConcurrentSkipListSet<>(
+          Comparator.comparingInt(String::length)
+              .reversed()
+              .thenComparing(Comparator.naturalOrder()));
 
   private Secrets() {}
 
