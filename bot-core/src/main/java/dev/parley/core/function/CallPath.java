@@ -176,9 +176,8 @@ public final class CallPath {
 
   static String cap(String output, Limits limits) {
     // Blanked first, or the cut could leave half a secret that no longer matches.
-    return Texts.cap(
-        Secrets.redact(Texts.head(output, 2 * limits.resultCharacters())),
-        limits.resultCharacters());
+    int ample = (int) Math.min(output.length(), 2L * limits.resultCharacters());
+    return Texts.cap(Secrets.redact(Texts.head(output, ample)), limits.resultCharacters());
   }
 
   private static String notApproved(Step.Verdict verdict) {

@@ -42,8 +42,9 @@ final class SimpleShapes {
           case "int", "java.lang.Integer" -> number("integer", BigDecimal::intValueExact);
           case "long", "java.lang.Long" -> number("integer", BigDecimal::longValueExact);
           case "short", "java.lang.Short" -> number("integer", BigDecimal::shortValueExact);
-          case "double", "java.lang.Double" -> number("number", BigDecimal::doubleValue);
-          case "float", "java.lang.Float" -> number("number", BigDecimal::floatValue);
+          case "double", "java.lang.Double" ->
+              number("number", value -> finite(value.doubleValue()));
+          case "float", "java.lang.Float" -> number("number", value -> finite(value.floatValue()));
           case "java.math.BigDecimal" -> number("number", value -> value);
           case "java.util.UUID" -> text("format", "uuid", UUID::fromString);
           case "java.net.URI" -> text("format", "uri", URI::create);
@@ -85,6 +86,13 @@ final class SimpleShapes {
             throw new FunctionException("Invalid arguments: " + json + " is out of range.", e);
           }
         });
+  }
+
+  private static Number finite(Number value) {
+    if (Double.isInfinite(value.doubleValue())) {
+      throw new ArithmeticException("Overflow");
+    }
+    return value;
   }
 
   private static Shape text(String keyword, String value, Function<String, Object> parse) {

@@ -10,7 +10,9 @@ import dev.parley.api.Param;
 import dev.parley.api.User;
 import dev.parley.core.Engine;
 import dev.parley.core.chat.Person;
+import dev.parley.core.config.Limits;
 import dev.parley.core.config.Secrets;
+import dev.parley.core.config.Settings;
 import dev.parley.fakes.openai.Script;
 import java.nio.file.Path;
 import java.util.List;
@@ -113,6 +115,13 @@ class CallPathTest {
         .contains(result)
         .doesNotContain("hunter2")
         .hasSizeLessThanOrEqualTo(32_000);
+  }
+
+  @Test
+  void theLargestLimitOnResultsCutsNothing() {
+    Limits limits = Settings.parse("limits: {result-characters: 2147483647}").limits();
+
+    assertThat(CallPath.cap("All of it", limits)).isEqualTo("All of it");
   }
 
   @Test

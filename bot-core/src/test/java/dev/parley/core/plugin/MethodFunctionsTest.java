@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.parley.api.BotFunction;
 import dev.parley.api.CallContext;
+import dev.parley.api.FunctionException;
 import dev.parley.api.JsonFunction;
 import dev.parley.api.Param;
 import dev.parley.api.Secret;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AutoClose;
@@ -30,6 +33,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MethodFunctionsTest {
   @AutoClose private Engine engine;
@@ -130,6 +134,17 @@ class MethodFunctionsTest {
   void wrongArgumentsSayWhatToCorrect(String arguments, String problem)
       throws InterruptedException {
     assertThat(call(arguments)).startsWith("Invalid arguments").contains(problem);
+  }
+
+  @ParameterizedTest
+  @ValueSource(classes = {float.class, double.class})
+  void aNumberThatIsTooLargeNeverArrivesAsInfinity(Class<?> type) {
+    Function<JsonNode, Object> read = SimpleShapes.of(type).orElseThrow().read();
+
+    assertThat(read.apply(Json.read("1.5", JsonNode.class))).hasToString("1.5");
+    assertThatThrownBy(() -> read.apply(Json.read("1e400", JsonNode.class)))
+        .isInstanceOf(FunctionException.class)
+        .hasMessageContaining("out of range");
   }
 
   record Node(List<Node> children) {}
