@@ -52,6 +52,7 @@ final class RecentDeletions {
     if (deleted.estimatedSize() == 0) {
       return List.of();
     }
+    // The || keeps the planner off the platform's index, which would search all of its rows.
     return database.read(
         handle ->
             handle
@@ -64,7 +65,6 @@ final class RecentDeletions {
                           AND message_id = i.message_id AND kind = 'DELETION'
                           AND revision = i.conversation)
                     """,
-                    // The platform is joined to nothing, so that the search goes by id.
                     NEWEST_ROWS,
                     platform)
                 .map((row, _) -> new Posted(row.getString(1), row.getString(2)))
