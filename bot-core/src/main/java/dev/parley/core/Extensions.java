@@ -53,7 +53,7 @@ final class Extensions implements AutoCloseable {
                     plugin.servers().stream().filter(wanted).toList(),
                     plugin.rules(),
                     plugin.functions()),
-            settings.get().limits(),
+            () -> settings.get().limits().resultCharacters(),
             time);
     this.jars = new PluginHost(folders, settings, installer, scratch.folder(), time);
   }

@@ -65,7 +65,11 @@ public record Inspection(
     FunctionRegistry registry = new FunctionRegistry();
     Installer installer =
         new Installer(
-            registry, _ -> new PassingStore(), _ -> {}, Settings.parse("").limits(), Time.system());
+            registry,
+            _ -> new PassingStore(),
+            _ -> {},
+            Settings.parse("").limits()::resultCharacters,
+            Time.system());
     try (Scratch scratch = Scratch.temporary()) {
       try {
         jar.install(installer, settings, scratch.folder(), witness::watching);

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.api.KeyValueStore;
 import dev.parley.api.ParleyPlugin;
-import dev.parley.core.config.Limits;
 import dev.parley.core.config.Rules;
 import dev.parley.core.config.Settings;
 import dev.parley.core.config.SetupException;
@@ -27,6 +26,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,7 +39,7 @@ public final class Installer {
   private final FunctionRegistry registry;
   private final Function<String, KeyValueStore> stores;
   private final Consumer<Contribution> servers;
-  private final Limits limits;
+  private final IntSupplier resultCharacters;
   private final Time time;
   private final Set<String> installed = ConcurrentHashMap.newKeySet();
   private final Set<Thread> releasing = ConcurrentHashMap.newKeySet();
@@ -69,12 +69,12 @@ public final class Installer {
       FunctionRegistry registry,
       Function<String, KeyValueStore> stores,
       Consumer<Contribution> servers,
-      Limits limits,
+      IntSupplier resultCharacters,
       Time time) {
     this.registry = registry;
     this.stores = stores;
     this.servers = servers;
-    this.limits = limits;
+    this.resultCharacters = resultCharacters;
     this.time = time;
   }
 
@@ -111,7 +111,7 @@ public final class Installer {
             code.id(),
             settings.settings(),
             stores.apply(Provider.Kind.PLUGIN.id(code.id())),
-            new Results(limits.resultCharacters()));
+            new Results(resultCharacters));
     Runnable release = () -> release(code, registration, threads);
     boolean published = false;
     try {

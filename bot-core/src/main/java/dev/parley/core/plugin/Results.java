@@ -17,6 +17,7 @@ import dev.parley.api.Secret;
 import dev.parley.core.function.Output;
 import java.io.IOException;
 import java.io.Writer;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,11 +26,11 @@ import org.slf4j.LoggerFactory;
 final class Results {
   private static final Logger LOG = LoggerFactory.getLogger(Results.class);
 
-  private final int limit;
+  private final IntSupplier limit;
   private @Nullable ObjectMapper mapper;
 
   /** Stops writing soon after {@code limit} characters, where the call path cuts anyway. */
-  Results(int limit) {
+  Results(IntSupplier limit) {
     this.limit = limit;
   }
 
@@ -83,7 +84,7 @@ final class Results {
     private final StringBuilder text = new StringBuilder();
 
     boolean isFull() {
-      return text.length() > 2L * limit;
+      return text.length() > 2L * limit.getAsInt();
     }
 
     @Override

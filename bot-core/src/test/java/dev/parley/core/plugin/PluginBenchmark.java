@@ -69,7 +69,7 @@ class PluginBenchmark {
               registry,
               owner -> new Memos(database, owner),
               _ -> {},
-              SETTINGS.limits(),
+              SETTINGS.limits()::resultCharacters,
               Time.system());
 
       long start = System.nanoTime();

@@ -1,0 +1,23 @@
+package dev.parley.core.plugin;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.parley.core.text.Json;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+class ResultsTest {
+  @Test
+  void aLimitThatIsRaisedWhileAPluginRunsAppliesToItsNextResult() {
+    AtomicInteger limit = new AtomicInteger(1000);
+    Results results = new Results(limit::get);
+    List<String> rows = Collections.nCopies(5000, "a row");
+    assertThat(results.of(rows).text()).hasSizeLessThan(20_000);
+
+    limit.set(50_000);
+
+    assertThat(results.of(rows).text()).isEqualTo(Json.write(rows));
+  }
+}
