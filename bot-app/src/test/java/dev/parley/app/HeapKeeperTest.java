@@ -8,9 +8,11 @@ import org.junit.jupiter.api.Test;
 
 class HeapKeeperTest {
   private final List<Long> collectedAt = new ArrayList<>();
-  private final HeapKeeper keeper = new HeapKeeper(this::bytes, this::collect);
   private long liveMb = 64;
   private long garbageMb;
+  private long allocatedMb;
+  private long mbBetweenChecks = 50;
+  private final HeapKeeper keeper = new HeapKeeper(this::bytes, this::allocated, this::collect);
 
   @Test
   void garbageNeverPilesUp() {
@@ -19,7 +21,7 @@ class HeapKeeperTest {
       keeper.check();
     }
 
-    assertThat(collectedAt).hasSize(20).containsOnly(114L);
+    assertThat(collectedAt).hasSize(25).containsOnly(104L);
   }
 
   @Test
@@ -28,7 +30,29 @@ class HeapKeeperTest {
       keeper.check();
     }
 
-    assertThat(collectedAt).containsExactly(114L, 154L, 214L, 294L, 394L, 534L, 714L, 954L);
+    assertThat(collectedAt).containsExactly(104L, 164L, 254L, 384L, 584L, 884L);
+  }
+
+  @Test
+  void whatARushLeftBehindIsCollectedOnceWhenItIsOver() {
+    liveMb = 120;
+    keeper.check();
+    liveMb = 90;
+    garbageMb = 30;
+    keeper.check();
+    assertThat(collectedAt).hasSize(1);
+
+    mbBetweenChecks = 1;
+    keeper.check();
+    keeper.check();
+
+    assertThat(collectedAt).hasSize(2);
+    assertThat(garbageMb).isZero();
+  }
+
+  private long allocated() {
+    allocatedMb += mbBetweenChecks;
+    return allocatedMb << 20;
   }
 
   private long bytes() {
