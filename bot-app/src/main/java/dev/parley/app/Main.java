@@ -4,6 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.core.config.Secrets;
 import dev.parley.core.config.SetupException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
 import picocli.AutoComplete;
 import picocli.CommandLine;
@@ -30,32 +34,29 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    // Otherwise picocli opens every JAR in search of Groovy.
+    System.setProperty("picocli.disable.closures", "true");
     HeapKeeper.startIfWanted();
     System.exit(execute(Shell.system(), arguments));
   }
 
   /** Runs one command, and returns its exit status. */
   static int execute(Shell shell, String... arguments) {
-    return commandLine(shell).execute(arguments);
+    return commandLine(shell, arguments).execute(arguments);
   }
 
-  static CommandLine commandLine(Shell shell) {
+  /** Building a command takes time, so if {@code arguments} begin with one, no other is built. */
+  static CommandLine commandLine(Shell shell, String... arguments) {
+    Map<String, Supplier<Object>> commands = commands(shell);
+    if (arguments.length > 0 && commands.containsKey(arguments[0])) {
+      commands.keySet().retainAll(Set.of(arguments[0]));
+    } else {
+      commands.put("generate-completion", AutoComplete.GenerateCompletion::new);
+    }
     Main main = new Main();
-    return new CommandLine(main)
-        .addSubcommand(new RunCommand(shell))
-        .addSubcommand(new ChatCommand(shell))
-        .addSubcommand(PluginCommand.withSubcommands(shell))
-        .addSubcommand(new AuditCommand(shell))
-        .addSubcommand(new BackupCommand(shell))
-        .addSubcommand(new DoctorCommand(shell))
-        .addSubcommand(new ConsoleCommand(shell))
-        .addSubcommand(new ExportCommand(shell))
-        .addSubcommand(new ImportCommand(shell))
-        .addSubcommand(new EraseCommand(shell))
-        .addSubcommand(new InitCommand(shell))
-        .addSubcommand(StorageCommand.withSubcommands(shell))
-        .addSubcommand(new AutoComplete.GenerateCompletion())
-        .setOut(shell.out())
+    CommandLine line = new CommandLine(main);
+    commands.forEach((name, command) -> line.addSubcommand(name, command.get()));
+    return line.setOut(shell.out())
         .setErr(shell.err())
         // An argument that starts with @ is text, not the name of a file to read.
         .setExpandAtFiles(false)
@@ -65,6 +66,24 @@ public final class Main {
               return new CommandLine.RunLast().execute(parsed);
             })
         .setExecutionExceptionHandler((failure, _, _) -> report(failure, shell));
+  }
+
+  /** In the order of the help. */
+  private static Map<String, Supplier<Object>> commands(Shell shell) {
+    Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
+    commands.put("run", () -> new RunCommand(shell));
+    commands.put("chat", () -> new ChatCommand(shell));
+    commands.put("plugin", () -> PluginCommand.withSubcommands(shell));
+    commands.put("audit", () -> new AuditCommand(shell));
+    commands.put("backup", () -> new BackupCommand(shell));
+    commands.put("doctor", () -> new DoctorCommand(shell));
+    commands.put("console", () -> new ConsoleCommand(shell));
+    commands.put("export", () -> new ExportCommand(shell));
+    commands.put("import", () -> new ImportCommand(shell));
+    commands.put("erase", () -> new EraseCommand(shell));
+    commands.put("init", () -> new InitCommand(shell));
+    commands.put("storage", () -> StorageCommand.withSubcommands(shell));
+    return commands;
   }
 
   private static int report(Exception failure, Shell shell) {
