@@ -5,9 +5,11 @@ import static java.util.stream.Collectors.joining;
 import dev.parley.core.Parley;
 import dev.parley.core.chat.ChatPlatform;
 import dev.parley.core.model.servers.Servers;
+import dev.parley.core.time.Futures;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -31,14 +33,16 @@ final class RunCommand implements Callable<Integer> {
     }
     Logging.forServer(setup.logFormat());
     Servers servers = setup.servers();
-    Thread warmUp = setup.warmUp(servers);
+
     // The database is claimed first, so that a second bot is refused before it reaches anything.
     try (Watch watch = watch(setup);
         Parley parley = setup.engine(watch.models(servers)).onlyBot().start();
         ExitHook _ = new ExitHook(() -> stop(parley, watch))) {
       try {
+        Thread warmUp = setup.warmUp(servers);
+        Future<List<ChatPlatform>> signIn = Futures.start(setup::platforms);
         watch.begin(parley);
-        List<ChatPlatform> platforms = setup.platforms();
+        List<ChatPlatform> platforms = Futures.await(signIn);
         for (ChatPlatform platform : platforms) {
           parley.connect(watch.platform(platform, parley));
         }

@@ -38,7 +38,7 @@ class ArchitectureTest {
           List.of("history"),
           List.of("chat", "store"),
           List.of("config", "pace"),
-          List.of("text", "time"));
+          List.of("text", "time", "net"));
 
   private static JavaClasses parley;
 

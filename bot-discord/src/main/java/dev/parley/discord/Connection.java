@@ -6,6 +6,7 @@ import dev.parley.core.chat.Transfers;
 import dev.parley.core.config.Finding;
 import dev.parley.core.config.SetupException;
 import dev.parley.core.time.Backoff;
+import dev.parley.core.time.Futures;
 import dev.parley.core.time.Time;
 import java.net.URI;
 import java.time.Duration;
@@ -14,7 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import net.dv8tion.jda.api.JDA;
@@ -142,8 +143,7 @@ final class Connection implements AutoCloseable {
       budgets.pacer().acquire(budgets.global());
     }
     // JDA's classes load while Discord answers.
-    FutureTask<JDABuilder> builder = new FutureTask<>(this::builder);
-    Thread.startVirtualThread(builder);
+    Future<JDABuilder> builder = Futures.start(this::builder);
     Application application = Application.read(http, api, token);
 
     Lifeline life =

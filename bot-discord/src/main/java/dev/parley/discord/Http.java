@@ -4,6 +4,7 @@ import com.neovisionaries.ws.client.ProxySettings;
 import com.neovisionaries.ws.client.WebSocketFactory;
 import dev.parley.api.Secret;
 import dev.parley.core.config.JvmProxy;
+import dev.parley.core.net.Wire;
 import dev.parley.core.text.Json;
 import java.io.IOException;
 import java.net.URI;
@@ -30,7 +31,7 @@ final class Http {
   static OkHttpClient client() {
     return new OkHttpClient.Builder()
         .proxyAuthenticator(JvmProxy::signIn)
-        .connectionPool(new ConnectionPool(256, 2, TimeUnit.MINUTES))
+        .connectionPool(new ConnectionPool(48, 2, TimeUnit.MINUTES))
         .callTimeout(Duration.ofSeconds(20))
         .addInterceptor(Http::once)
         .build();
@@ -86,7 +87,7 @@ final class Http {
    */
   private static Response once(Interceptor.Chain chain) {
     try {
-      Response response = chain.proceed(chain.request());
+      Response response = Wire.tune(chain);
       return response.code() > 500 ? response.newBuilder().code(500).build() : response;
     } catch (Exception e) {
       // OkHttp is written in Kotlin, and throws this one undeclared.

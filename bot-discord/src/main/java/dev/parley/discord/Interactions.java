@@ -8,6 +8,7 @@ import dev.parley.core.chat.Piece;
 import dev.parley.core.chat.Task;
 import dev.parley.core.markdown.Paginator;
 import dev.parley.core.text.Texts;
+import dev.parley.core.time.Futures;
 import dev.parley.core.time.Time;
 import java.time.Duration;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.parley.discord;
 
 import com.neovisionaries.ws.client.WebSocketFrame;
 import dev.parley.core.config.SetupException;
+import dev.parley.core.time.Futures;
 import dev.parley.core.time.Time;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

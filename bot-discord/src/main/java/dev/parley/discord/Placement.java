@@ -1,5 +1,6 @@
 package dev.parley.discord;
 
+import dev.parley.core.time.Futures;
 import dev.parley.core.time.Time;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

@@ -1,6 +1,7 @@
 package dev.parley.discord;
 
 import dev.parley.core.text.Texts;
+import dev.parley.core.time.Futures;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import net.dv8tion.jda.api.utils.SessionControllerAdapter;

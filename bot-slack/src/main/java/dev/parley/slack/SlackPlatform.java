@@ -156,6 +156,11 @@ public final class SlackPlatform implements ChatPlatform {
   }
 
   @Override
+  public void expect(String personId) {
+    var _ = directory.personName(personId);
+  }
+
+  @Override
   public Set<String> groups(ConversationKey where, String personId) throws InterruptedException {
     return directory.groupsOf(personId);
   }

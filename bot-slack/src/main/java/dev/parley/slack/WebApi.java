@@ -16,6 +16,7 @@ import dev.parley.core.chat.Download;
 import dev.parley.core.chat.Transfers;
 import dev.parley.core.config.JvmProxy;
 import dev.parley.core.config.SetupException;
+import dev.parley.core.net.Wire;
 import dev.parley.core.pace.Priority;
 import dev.parley.core.text.Json;
 import dev.parley.core.time.Backoff;
@@ -89,7 +90,9 @@ final class WebApi implements AutoCloseable {
             // OkHttp would send a post again after a broken connection, and could double it.
             .retryOnConnectionFailure(false)
             .proxyAuthenticator(JvmProxy::signIn)
-            .connectionPool(new ConnectionPool(256, 25, TimeUnit.SECONDS))
+            .addInterceptor(Wire::tune)
+            // After each call OkHttp looks at every pooled connection.
+            .connectionPool(new ConnectionPool(48, 25, TimeUnit.SECONDS))
             .callTimeout(Duration.ofSeconds(20))
             .build();
     this.slack = Slack.getInstance(config, new SlackHttpClient(http));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.parley.core.chat.ChatException;
@@ -69,6 +70,19 @@ class SlackLookupsTest {
 
     String id = slack.userId("bob");
     assertThat(bench.platform.person(HERE, id)).isEqualTo(new Person(id, "bob", trust));
+  }
+
+  @Test
+  void someoneWhoIsExpectedIsLookedUpAheadAndOnce() throws InterruptedException {
+    String id = slack.userId("bob");
+    bench.connect();
+    int before = slack.calls("users.info").size();
+
+    bench.platform.expect(id);
+    await().until(() -> slack.calls("users.info").size() > before);
+
+    assertThat(bench.platform.person(HERE, id).name()).isEqualTo("bob");
+    assertThat(slack.calls("users.info")).hasSize(before + 1);
   }
 
   @Test

@@ -77,6 +77,9 @@ public interface ChatPlatform extends AutoCloseable {
   /** Looks up someone who wrote or clicked in {@code where}. The answer may be minutes old. */
   Person person(ConversationKey where, String id) throws InterruptedException;
 
+  /** Hears that {@link #person} is about to be asked, and may begin the look-up. It never waits. */
+  default void expect(String personId) {}
+
   /** The ids of the roles or user groups that someone is in. Called only when a rule names one. */
   Set<String> groups(ConversationKey where, String personId) throws InterruptedException;
 

@@ -69,7 +69,7 @@ public final class Watcher {
       // What was found at the start may have been changing.
       boolean changing = true;
       while (true) {
-        time.sleep(changing ? TO_SETTLE : AT_REST);
+        time.sleep(changing ? TO_SETTLE : time.untilNext(AT_REST));
         changing = look();
       }
     } catch (InterruptedException _) {

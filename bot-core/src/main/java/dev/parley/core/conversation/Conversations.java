@@ -172,7 +172,7 @@ public final class Conversations {
 
   private void repeat(Duration interval, Runnable task) {
     parts.time.after(
-        interval,
+        parts.time.untilNext(interval),
         () -> {
           if (closed) {
             return;

@@ -1,12 +1,12 @@
 package dev.parley.core.conversation;
 
+import dev.parley.core.time.Futures;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.SequencedMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.function.IntSupplier;
 
 /**
@@ -40,15 +40,13 @@ final class Slots {
       serve();
     }
     try {
-      turn.get();
+      Futures.await(turn);
       return this::leave;
     } catch (InterruptedException e) {
       if (!turn.complete(false)) {
         leave();
       }
       throw e;
-    } catch (ExecutionException impossible) {
-      throw new IllegalStateException(impossible);
     }
   }
 

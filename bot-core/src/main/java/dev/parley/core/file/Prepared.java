@@ -23,8 +23,6 @@ public record Prepared(
     HostedTools tools,
     boolean indexed,
     List<Step.FileProblem> problems) {
-  public static final Prepared NOTHING =
-      new Prepared(List.of(), Map.of(), HostedTools.NONE, false, List.of());
 
   /** A file in one turn. */
   record Key(long turn, StoredFile file) {}

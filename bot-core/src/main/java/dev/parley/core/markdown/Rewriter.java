@@ -17,7 +17,6 @@ import org.commonmark.node.Node;
  */
 public abstract class Rewriter {
   private static final Pattern LABEL_END = Pattern.compile("](?=[(:])");
-  private static final Pattern LONE_SURROGATE = Pattern.compile("\\p{Cs}");
 
   /** The text without the tail that is held back. Every position is an index into it. */
   protected final String source;
@@ -33,7 +32,7 @@ public abstract class Rewriter {
   protected Rewriter(String markdown, boolean complete) {
     String text = Markdown.withPlainLineEnds(markdown);
     text = complete ? text.stripTrailing() : text.substring(0, Tail.settled(text));
-    source = LONE_SURROGATE.matcher(text).replaceAll("\uFFFD");
+    source = Texts.wellFormed(text);
   }
 
   /** The rendered text. Call it once. */

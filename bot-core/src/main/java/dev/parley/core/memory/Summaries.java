@@ -134,10 +134,10 @@ public final class Summaries {
         turns.hasNext(); ) {
       Turn turn = turns.next();
       String written = Asides.written(turn);
-      if (Tokens.of(written) > tokens) {
+      if (Texts.tokens(written) > tokens) {
         written = Texts.cap(written, tokens) + "\n";
       }
-      if (size > 0 && size + Tokens.of(written) > tokens) {
+      if (size > 0 && size + Texts.tokens(written) > tokens) {
         stretches.add(new Stretch(last, text.toString(), isPrivate));
         if (stretches.size() >= MOST_STRETCHES) {
           stretches.removeFirst();
@@ -146,7 +146,7 @@ public final class Summaries {
         size = 0;
       }
       text.append(written);
-      size += Tokens.of(written);
+      size += Texts.tokens(written);
       isPrivate |= turn.privateSources().findAny().isPresent();
       last = turn.id();
     }

@@ -78,7 +78,7 @@ public final class Titles {
       if (turns.stream()
               .filter(turn -> turn.hasEnded(Step.Outcome.ANSWERED))
               .flatMap(turn -> turn.all(Step.Said.class).stream())
-              .mapToInt(said -> Tokens.of(said.text()) * 4 + said.files().size() * ENOUGH_ASKED)
+              .mapToInt(said -> Texts.tokens(said.text()) * 4 + said.files().size() * ENOUGH_ASKED)
               .sum()
           < ENOUGH_ASKED) {
         return Optional.empty();

@@ -9,6 +9,7 @@ import dev.parley.core.config.Api;
 import dev.parley.core.history.Step;
 import dev.parley.core.model.RoundReader.Progress;
 import dev.parley.core.text.Json;
+import dev.parley.core.time.Parallel;
 import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,8 @@ final class Attempt {
     Progress progress = Progress.PARTIAL;
     try (Gulps.Reader gulping = gulps.open()) {
       stopIfInterrupted();
-      EventStream events = new EventStream(exchange.post(dialect, body), pictures);
+      EventStream events =
+          new EventStream(Parallel.aside(() -> exchange.post(dialect, body)), pictures);
       while (progress != Progress.OVER) {
         gulping.beforeRead(draft.hasText());
         String data = events.next();
@@ -72,7 +74,7 @@ final class Attempt {
     byte[] bytes;
     try {
       stopIfInterrupted();
-      bytes = exchange.post(dialect, body).readNBytes(LARGEST_DOCUMENT + 1);
+      bytes = exchange.post(dialect, body).inputStream().readNBytes(LARGEST_DOCUMENT + 1);
     } catch (IOException | OpenAIIoException e) {
       throw failures.lost(exchange, e);
     }

@@ -17,6 +17,7 @@ import com.openai.core.Timeout;
 import com.openai.core.http.HttpResponse;
 import dev.parley.api.Secret;
 import dev.parley.core.config.JvmProxy;
+import dev.parley.core.net.Wire;
 import dev.parley.core.text.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,6 +30,7 @@ import okhttp3.MediaType;
 import okhttp3.Protocol;
 import okhttp3.Response;
 import okhttp3.ResponseBody;
+import okio.BufferedSource;
 import org.jspecify.annotations.Nullable;
 
 /** The openai-java client for one server. It is built at its first use, since that is slow. */
@@ -135,6 +137,7 @@ final class Connection implements AutoCloseable {
     private okhttp3.@Nullable Call unfinished;
     private @Nullable HttpResponse response;
     private @Nullable ObjectNode body;
+    private @Nullable BufferedSource source;
     private boolean wantsEvents;
     private Headers headers = Headers.of();
 
@@ -143,11 +146,13 @@ final class Connection implements AutoCloseable {
     }
 
     /** Asks for a round. An error from the server is thrown as a {@link Rejection}. */
-    InputStream post(Dialect dialect, ObjectNode request) {
+    BufferedSource post(Dialect dialect, ObjectNode request) {
       body = request;
       wantsEvents = Dialect.streams(request);
       try {
-        return fetch(_ -> dialect.post(verbatim(), wantsEvents));
+        var _ = fetch(_ -> dialect.post(verbatim(), wantsEvents));
+        // The SDK's stream is a view of this, and would need a second buffer to be read in lines.
+        return requireNonNull(source);
       } finally {
         body = null;
       }
@@ -183,6 +188,12 @@ final class Connection implements AutoCloseable {
     }
 
     private Response intercept(Interceptor.Chain chain) throws IOException {
+      Response answer = answer(chain);
+      source = answer.body().source();
+      return answer;
+    }
+
+    private Response answer(Interceptor.Chain chain) throws IOException {
       if (rehearsed != null) {
         return new Response.Builder()
             .request(chain.request())
@@ -195,11 +206,8 @@ final class Connection implements AutoCloseable {
       unfinished = chain.call();
       // Without this, each pooled socket that the server has closed would cost a round an attempt.
       Response received =
-          chain
-              .withRetryOnConnectionFailure(true)
-              .withSocketFactory(PromptSockets.INSTANCE)
-              .withProxyAuthenticator(JvmProxy::signIn)
-              .proceed(chain.request());
+          Wire.tune(
+              chain.withRetryOnConnectionFailure(true).withProxyAuthenticator(JvmProxy::signIn));
       headers = received.headers();
       if (received.isSuccessful() && !(wantsEvents && isDocument(received))) {
         return received;

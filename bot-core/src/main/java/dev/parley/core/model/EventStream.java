@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import okio.BufferedSource;
 import okio.ByteString;
-import okio.Okio;
 import org.jspecify.annotations.Nullable;
 
 /** The data of server-sent events, one event at a time and each of bounded size. */
@@ -20,9 +19,9 @@ final class EventStream {
   private final @Nullable Pictures pictures;
 
   /** With {@code pictures}, an event's images are set aside there and do not count to its size. */
-  EventStream(InputStream body, @Nullable Pictures pictures) {
+  EventStream(BufferedSource source, @Nullable Pictures pictures) {
     this.pictures = pictures;
-    source = Okio.buffer(Okio.source(body));
+    this.source = source;
   }
 
   /** The next event's data, or null at the end of the stream. */
@@ -39,7 +38,11 @@ final class EventStream {
         room -= line.length();
       }
     }
-    return lines.isEmpty() ? null : String.join("\n", lines);
+    return switch (lines.size()) {
+      case 0 -> null;
+      case 1 -> lines.getFirst();
+      default -> String.join("\n", lines);
+    };
   }
 
   private @Nullable String line(long room) throws IOException {

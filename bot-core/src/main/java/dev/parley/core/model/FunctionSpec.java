@@ -1,6 +1,16 @@
 package dev.parley.core.model;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.parley.core.text.Texts;
 
-/** A function as the model sees it. {@code parameters} is a JSON schema that nobody changes. */
-public record FunctionSpec(String name, String description, ObjectNode parameters) {}
+/**
+ * A function as the model sees it.
+ *
+ * @param parameters a JSON schema that nobody changes
+ * @param tokens an estimate of its size, which would cost each round more than a call does
+ */
+public record FunctionSpec(String name, String description, ObjectNode parameters, int tokens) {
+  public FunctionSpec(String name, String description, ObjectNode parameters) {
+    this(name, description, parameters, Texts.tokens(name + description + parameters));
+  }
+}

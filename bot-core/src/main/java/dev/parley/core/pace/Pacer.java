@@ -2,6 +2,7 @@ package dev.parley.core.pace;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.core.time.Futures;
 import dev.parley.core.time.Time;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,7 +18,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +40,8 @@ public final class Pacer {
    * The processor is a limit too: past some 550 refreshes a second, first words would wait for it.
    */
   private static final long NANOS_PER_REFRESH = 1_800_000;
+
+  private static final int CROWD = 150;
 
   private final Time time;
   private final boolean pacing;
@@ -102,9 +104,7 @@ public final class Pacer {
   public void acquire(Cost cost, Priority priority) throws InterruptedException {
     CompletableFuture<Boolean> turn = request(cost, priority, time.nanos());
     try {
-      turn.get();
-    } catch (ExecutionException impossible) {
-      throw new IllegalStateException(impossible);
+      Futures.await(turn);
     } finally {
       turn.complete(false);
     }
@@ -171,6 +171,11 @@ public final class Pacer {
   public synchronized Share share(Cost progress, Cost finish) {
     count(progress, finish, 1);
     return new Share(progress, finish);
+  }
+
+  /** Whether so many messages are open that the processor sets their pace. */
+  public synchronized boolean isCrowded() {
+    return open >= CROWD;
   }
 
   /** Stops all spending from {@code budget} for as long as a 429 said. */

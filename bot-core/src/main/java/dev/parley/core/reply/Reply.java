@@ -99,12 +99,18 @@ public final class Reply {
     return new Draft();
   }
 
-  synchronized State state() {
+  /** Completes at the next change. */
+  synchronized CompletableFuture<Boolean> nextChange() {
     if (changed.isDone()) {
       changed = new CompletableFuture<>();
     }
+    return changed;
+  }
+
+  synchronized State state() {
+    CompletableFuture<Boolean> next = nextChange();
     if (draft == null || (!draft.hasAnswer() && draft.reasoning.isEmpty())) {
-      return new State(settled, false, atRest.isDone(), changed, files, controls);
+      return new State(settled, false, atRest.isDone(), next, files, controls);
     }
     List<Piece> pieces = new ArrayList<>(settled);
     if (!draft.reasoning.isEmpty()) {
@@ -113,7 +119,7 @@ public final class Reply {
     if (draft.hasAnswer()) {
       pieces.addAll(weave(draft.text.toString(), draft.marks.values()));
     }
-    return new State(pieces, true, false, changed, files, controls);
+    return new State(pieces, true, false, next, files, controls);
   }
 
   /** Completes once the reply is at rest. */

@@ -152,13 +152,17 @@ FROM reply_messages WHERE question = ? ORDER BY ordinal
         streaming);
   }
 
+  /** Should this be lost, the intent still stands, and the message is found in its thread. */
   void created(Part part) {
-    execute(
-        "UPDATE reply_messages SET channel = ?, message_id = ? WHERE question = ? AND ordinal = ?",
-        part.posted.channel(),
-        part.posted.id(),
-        question,
-        part.ordinal);
+    lease.writeRedoable(
+        handle ->
+            handle.execute(
+                "UPDATE reply_messages SET channel = ?, message_id = ? WHERE question = ? AND"
+                    + " ordinal = ?",
+                part.posted.channel(),
+                part.posted.id(),
+                question,
+                part.ordinal));
   }
 
   void mark(Part part, State state) {

@@ -7,6 +7,7 @@ import dev.parley.core.chat.Page;
 import dev.parley.core.chat.Piece;
 import dev.parley.core.markdown.Paginator;
 import dev.parley.core.pace.Priority;
+import dev.parley.core.time.Parallel;
 import dev.parley.core.time.Time;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -96,7 +97,7 @@ public final class ReplyWriter {
       }
       return state.atRest() && !attachments.post(state.files());
     }
-    if (make(next.get(), state.atRest())) {
+    if (Parallel.aside(() -> make(next.get(), state.atRest()))) {
       patience.reset();
       if (next.get().open() && !messages.isEmpty()) {
         tempo.awaitRefresh(messages.openStream().isPresent());

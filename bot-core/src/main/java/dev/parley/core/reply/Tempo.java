@@ -5,10 +5,10 @@ import dev.parley.core.chat.Outlet.Operation;
 import dev.parley.core.pace.Cost;
 import dev.parley.core.pace.Pacer;
 import dev.parley.core.pace.Priority;
+import dev.parley.core.time.Futures;
 import dev.parley.core.time.Time;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /** When one reply's calls may go: its share of the rate limits, and the waits that follow. */
@@ -18,6 +18,8 @@ final class Tempo implements AutoCloseable {
 
   /** A final text that would wait longer than this for an edit is posted instead. */
   private static final Duration PATIENCE_FOR_EDIT = Duration.ofMillis(250);
+
+  private static final Duration NEXT_GULP = Duration.ofMillis(250);
 
   private final Outlet outlet;
   private final Pacer pacer;
@@ -51,7 +53,8 @@ final class Tempo implements AutoCloseable {
     boolean atOnce = turn.isDone();
     try {
       if (!atOnce) {
-        waitFor(priority == Priority.URGENT ? turn : CompletableFuture.anyOf(turn, reply.atRest()));
+        Futures.await(
+            priority == Priority.URGENT ? turn : turn.applyToEither(reply.atRest(), done -> done));
       }
     } finally {
       turn.complete(false);
@@ -104,9 +107,18 @@ final class Tempo implements AutoCloseable {
       long interval = Math.max(outlet.pace().toNanos(), share.interval().toNanos());
       long left = lastCall + interval - time.nanos();
       if (left <= 0) {
+        awaitGulp();
         return;
       }
       waitFor(reply.atRest(), Duration.ofNanos(Math.min(left, RECHECK.toNanos())));
+    }
+  }
+
+  /** In a crowd, text comes in gulps, and a refresh just after one shows the most for its cost. */
+  private void awaitGulp() throws InterruptedException {
+    CompletableFuture<Boolean> gulp = reply.nextChange();
+    if (pacer.isCrowded() && !reply.atRest().isDone()) {
+      waitFor(gulp, NEXT_GULP);
     }
   }
 
@@ -115,17 +127,9 @@ final class Tempo implements AutoCloseable {
     CompletableFuture<Boolean> timeUp = new CompletableFuture<>();
     Time.Alarm alarm = time.after(longest, () -> timeUp.complete(true));
     try {
-      waitFor(CompletableFuture.anyOf(event, timeUp));
+      Futures.await(CompletableFuture.anyOf(event, timeUp));
     } finally {
       alarm.cancel();
-    }
-  }
-
-  private static void waitFor(CompletableFuture<?> event) throws InterruptedException {
-    try {
-      event.get();
-    } catch (ExecutionException impossible) {
-      throw new IllegalStateException(impossible);
     }
   }
 

@@ -1,16 +1,20 @@
 package dev.parley.core.spend;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.parley.core.config.DailyLimits;
 import dev.parley.core.model.Hosting;
 import dev.parley.core.time.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /** What a person, their channel and the whole bot have left today. */
@@ -81,29 +85,33 @@ public final class Allowances {
 
   /** Reads them as they stand. */
   public static Allowances of(Handle handle, Payer payer, DailyLimits limits, Instant now) {
-    List<Share> shares = new ArrayList<>();
-    for (Whose whose : owners(payer)) {
-      DailyLimits.Allowance limit = whose.limit(limits);
-      shares.add(
-          handle
-              .select(
-                  "SELECT tokens, images, searches, code_runs FROM allowances WHERE scope = ? AND"
-                      + " ends_at > ?",
-                  whose.scope(payer),
-                  now.toEpochMilli())
-              .map(
-                  (row, _) ->
-                      new Share(
-                          whose,
-                          limit,
-                          row.getLong(1),
-                          row.getLong(2),
-                          row.getLong(3),
-                          row.getLong(4)))
-              .findOne()
-              .orElse(new Share(whose, limit, 0, 0, 0, 0)));
+    if (!payer.isLimited()) {
+      return new Allowances(payer, now, List.of());
     }
-    return new Allowances(payer, now, shares);
+    Map<Whose, Share> shares = new EnumMap<>(Whose.class);
+    Map<String, Whose> byScope = new LinkedHashMap<>();
+    for (Whose whose : Whose.values()) {
+      shares.put(whose, new Share(whose, whose.limit(limits), 0, 0, 0, 0));
+      byScope.put(whose.scope(payer), whose);
+    }
+    handle
+        .select(
+            "SELECT scope, tokens, images, searches, code_runs FROM allowances WHERE scope IN (?,"
+                + " ?, ?) AND ends_at > ?",
+            Stream.concat(byScope.keySet().stream(), Stream.of(now.toEpochMilli())).toArray())
+        .map(
+            (row, _) -> {
+              Whose whose = requireNonNull(byScope.get(row.getString(1)));
+              return new Share(
+                  whose,
+                  whose.limit(limits),
+                  row.getLong(2),
+                  row.getLong(3),
+                  row.getLong(4),
+                  row.getLong(5));
+            })
+        .forEach(used -> shares.put(used.whose, used));
+    return new Allowances(payer, now, List.copyOf(shares.values()));
   }
 
   /** None for someone to whom no allowance applies. */

@@ -1,5 +1,6 @@
 package dev.parley.core.store;
 
+import dev.parley.core.text.Texts;
 import java.sql.Types;
 import org.jdbi.v3.core.ConnectionFactory;
 import org.jdbi.v3.core.Jdbi;
@@ -10,7 +11,6 @@ import org.jdbi.v3.core.statement.StatementExceptions;
 
 /** How statements are run, on either database. */
 final class Statements {
-  private static final int REPLACEMENT = 0xfffd;
 
   private Statements() {}
 
@@ -30,17 +30,6 @@ final class Statements {
 
   /** PostgreSQL refuses NUL, and half of a surrogate pair has no UTF-8. Each becomes U+FFFD. */
   private static String storable(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (isUnstorable(text.charAt(i))) {
-        StringBuilder clean = new StringBuilder(text.length());
-        text.codePoints().forEach(c -> clean.appendCodePoint(isUnstorable(c) ? REPLACEMENT : c));
-        return clean.toString();
-      }
-    }
-    return text;
-  }
-
-  private static boolean isUnstorable(int c) {
-    return c == 0 || (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE);
+    return Texts.wellFormed(text).replace('\0', '\uFFFD');
   }
 }

@@ -13,7 +13,20 @@ public final class Texts {
   private static final Pattern DIRECTIONS = Pattern.compile("[\\u202A-\\u202E\\u2066-\\u2069]");
   private static final Pattern BACKTICKS = Pattern.compile("`+");
 
+  private static final Pattern LONE_SURROGATE = Pattern.compile("\\p{Cs}");
+
   private Texts() {}
+
+  /** {@code text} with U+FFFD for each half of a surrogate pair that stands alone. */
+  public static String wellFormed(String text) {
+    // Most text has no surrogate at all, and this is far quicker than the pattern.
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
+        return LONE_SURROGATE.matcher(text).replaceAll("\uFFFD");
+      }
+    }
+    return text;
+  }
 
   /** {@code text} as a Markdown code block that nothing in it can end. */
   public static String fenced(String text) {
@@ -21,6 +34,15 @@ public final class Texts {
         BACKTICKS.matcher(text).results().mapToInt(run -> run.end() - run.start()).max().orElse(0);
     String fence = "`".repeat(Math.max(3, longest + 1));
     return fence + "\n" + text + "\n" + fence;
+  }
+
+  /** An estimate for any model: four ASCII characters are a token, and one of any other. */
+  public static int tokens(String text) {
+    int quarters = 0;
+    for (int i = 0; i < text.length(); i++) {
+      quarters += text.charAt(i) < 0x80 ? 1 : 4;
+    }
+    return (quarters + 3) / 4;
   }
 
   /** Such as "1 turn" or "2 turns". */

@@ -1,11 +1,8 @@
 package dev.parley.core.time;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionService;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -14,6 +11,15 @@ import java.util.concurrent.Future;
 /** Runs blocking tasks side by side, on virtual threads that never outlive the call. */
 public final class Parallel {
   private Parallel() {}
+
+  /**
+   * Runs one task that goes deep into a library, for a thread that lives long. A virtual thread
+   * keeps room in the heap for the deepest stack on which it has waited, some 15 KB for an HTTP
+   * call.
+   */
+  public static <T> T aside(Callable<T> task) throws InterruptedException {
+    return all(List.of(task)).getFirst();
+  }
 
   /**
    * The tasks' results, in the tasks' order. The first to fail interrupts the others, and its
@@ -25,16 +31,9 @@ public final class Parallel {
       List<Future<T>> results = tasks.stream().map(finished::submit).toList();
       try {
         for (int i = 0; i < results.size(); i++) {
-          finished.take().get();
+          var _ = Futures.await(finished.take());
         }
         return results.stream().map(Future::resultNow).toList();
-      } catch (ExecutionException e) {
-        switch (requireNonNullElse(e.getCause(), e)) {
-          case InterruptedException interrupted -> throw interrupted;
-          case RuntimeException unchecked -> throw unchecked;
-          case Error error -> throw error;
-          default -> throw new IllegalStateException(e);
-        }
       } finally {
         threads.shutdownNow();
       }

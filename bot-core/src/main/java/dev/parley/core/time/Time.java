@@ -13,6 +13,11 @@ public interface Time extends InstantSource {
   /** Nanoseconds since an arbitrary moment. Unlike {@link #instant}, it never jumps. */
   long nanos();
 
+  /** The time to the next multiple of {@code period}. Chores that keep to it share a wake-up. */
+  default Duration untilNext(Duration period) {
+    return period.minusNanos(Math.floorMod(nanos(), period.toNanos()));
+  }
+
   /** Blocks for {@code duration}. */
   void sleep(Duration duration) throws InterruptedException;
 

@@ -5,11 +5,11 @@ import dev.parley.core.file.FileStore;
 import dev.parley.core.file.Library;
 import dev.parley.core.history.Step;
 import dev.parley.core.history.Usage;
-import dev.parley.core.memory.Tokens;
 import dev.parley.core.model.Hosting;
 import dev.parley.core.model.Model;
 import dev.parley.core.read.UnreadableException;
 import dev.parley.core.reply.Reply;
+import dev.parley.core.text.Texts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -57,7 +57,7 @@ final class Hearing implements Model.Listener {
 
   /** An estimate of the tokens that have been heard. */
   int tokens() {
-    return Tokens.of(draft.text());
+    return Texts.tokens(draft.text());
   }
 
   @Override

@@ -54,9 +54,9 @@ final class Requests {
     String instructions = opening.instructions();
     List<ModelRequest.Item> standing = opening.items(files.standing());
     int fixed =
-        Tokens.of(instructions)
+        Texts.tokens(instructions)
             + Tokens.of(standing)
-            + functions.stream().mapToInt(Tokens::of).sum();
+            + functions.stream().mapToInt(FunctionSpec::tokens).sum();
     // Functions cannot be trimmed, and must not crowd out the conversation altogether.
     int room = Math.max(budget - fixed, budget / 4);
     List<List<ModelRequest.Item>> projected =

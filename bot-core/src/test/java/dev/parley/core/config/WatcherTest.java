@@ -22,7 +22,7 @@ class WatcherTest {
 
     assertThat(looks)
         .extracting(Duration::toMillis)
-        .containsExactly(300L, 1300L, 2300L, 2600L, 3600L);
+        .containsExactly(300L, 1000L, 2000L, 2300L, 3000L);
   }
 
   @Test

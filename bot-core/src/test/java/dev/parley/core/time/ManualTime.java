@@ -21,6 +21,10 @@ public final class ManualTime implements Time {
     }
   }
 
+  public synchronized boolean hasAlarm() {
+    return alarms.stream().anyMatch(alarm -> !alarm.cancelled.get());
+  }
+
   @Override
   public synchronized long nanos() {
     return now;

@@ -8,6 +8,7 @@ import dev.parley.core.history.Call;
 import dev.parley.core.history.Step;
 import dev.parley.core.history.Turn;
 import dev.parley.core.history.Usage;
+import dev.parley.core.model.HostedTools;
 import dev.parley.core.model.ModelRequest;
 import dev.parley.core.text.Json;
 import java.util.ArrayDeque;
@@ -22,7 +23,11 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class RequestsTest {
-  private static final Offered NOTHING = new Offered(List.of(), List.of(), Prepared.NOTHING);
+  private static final Offered NOTHING =
+      new Offered(
+          List.of(),
+          List.of(),
+          new Prepared(List.of(), Map.of(), HostedTools.NONE, false, List.of()));
 
   private static final Opening OPENING =
       new Opening(new ModelRequest.Options("m", null, null, null), "Be brief.", Template.EMPTY, "");

@@ -1,4 +1,4 @@
-package dev.parley.core.model;
+package dev.parley.core.net;
 
 import java.io.IOException;
 import java.net.InetAddress;
