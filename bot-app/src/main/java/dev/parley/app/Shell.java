@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PrintWriter;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.Map;
 
@@ -33,12 +34,17 @@ record Shell(
     Console console = System.console();
     return new Shell(
         Path.of(System.getProperty("parley.home", "")).toAbsolutePath(),
-        Path.of(System.getProperty("java.class.path")).toAbsolutePath().resolve("..").normalize(),
+        ownFolder(),
         System.getenv(),
         System.in,
         new PrintWriter(System.out, true, UTF_8),
         new PrintWriter(System.err, true, UTF_8),
         console != null && console.isTerminal());
+  }
+
+  private static Path ownFolder() {
+    String jar = Shell.class.getProtectionDomain().getCodeSource().getLocation().toString();
+    return Path.of(URI.create(jar)).resolve("..").normalize();
   }
 
   /** Whether this is the unpacked package, and not a checkout. */
