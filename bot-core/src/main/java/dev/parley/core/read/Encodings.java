@@ -10,6 +10,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
+import org.apache.tika.detect.EncodingResult;
 import org.apache.tika.ml.chardetect.MojibusterEncodingDetector;
 
 /**
@@ -25,6 +26,12 @@ final class Encodings {
   /** A misread accent lies within a Latin word, so it takes a whole word in another script. */
   private static final Pattern FOREIGN_WORD =
       Pattern.compile("(?<!\\p{L})[\\p{L}&&\\P{IsLatin}]{2,}+(?!\\p{L})");
+
+  /** Chinese and Japanese join Latin words with no space, so there Tika's confidence decides. */
+  private static final Pattern UNSPACED =
+      Pattern.compile("[\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}\\p{IsHangul}]{2}");
+
+  private static final float SURE = 0.5f;
 
   /** Tika goes by letters, and takes a list of prices or temperatures for Chinese. */
   private static final Pattern ONLY_WESTERN_SIGNS =
@@ -48,13 +55,16 @@ final class Encodings {
     if (ONLY_WESTERN_SIGNS.matcher(western).matches()) {
       return WESTERN;
     }
-    Charset found = TIKA.detect(sample).getFirst().getDecodeAs();
-    String text = new String(sample, found);
+    EncodingResult found = TIKA.detect(sample).getFirst();
+    String text = new String(sample, found.getDecodeAs());
+    boolean foreign =
+        FOREIGN_WORD.matcher(text).find()
+            || (found.getConfidence() >= SURE && UNSPACED.matcher(text).find());
     // Tika is sure of Central European for much French, so no other Latin encoding is believed.
-    if (!text.equals(western) && !FOREIGN_WORD.matcher(text).find()) {
+    if (!text.equals(western) && !foreign) {
       throw Refusal.unknownEncoding();
     }
-    return found;
+    return found.getDecodeAs();
   }
 
   /** Only these say anything of the encoding, and the first may lie far into the file. */

@@ -106,7 +106,10 @@ class TextReadingTest {
       delimiter = '|',
       value = {
         "Shift_JIS | 山田太郎,東京",
+        "Shift_JIS | 商品ID,顧客ID,注文No",
+        "Shift_JIS | ID番号,URL一覧",
         "GB18030 | 张伟,北京",
+        "GB18030 | 用户ID,订单ID,商品SKU",
         "windows-1252 | Müller,Straße",
         "windows-1252 | £5,20°C",
         "windows-1251 | Иван,Москва"
