@@ -16,7 +16,9 @@ import org.slf4j.LoggerFactory;
  */
 public final class LiveSettings implements Supplier<Settings> {
   private static final Logger LOG = LoggerFactory.getLogger(LiveSettings.class);
-  private static final long PAUSE_NANOS = Duration.ofSeconds(1).toNanos();
+
+  /** Under a second, so that a watcher which asks each second always gets a fresh look. */
+  private static final long PAUSE_NANOS = Duration.ofMillis(900).toNanos();
 
   private final SettingsFiles files;
   private final Time time;

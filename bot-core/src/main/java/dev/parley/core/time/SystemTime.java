@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 
 /** The machine's time. Long waits end on a common beat, so that many share one wake-up. */
 final class SystemTime implements Time {
-  private static final long BEAT_NANOS = 12_000_000;
+  private static final long BEAT_NANOS = 10_000_000;
   private static final Duration LONG_WAIT = Duration.ofMillis(100);
   static final SystemTime INSTANCE = new SystemTime();
 

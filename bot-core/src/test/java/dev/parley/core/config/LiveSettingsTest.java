@@ -101,7 +101,7 @@ class LiveSettingsTest {
     edit("parley.yml", "retention: 24h # the same");
     assertThat(live.get()).isSameAs(first);
     write("parley.yml", "retention: 2d");
-    time.advance(Duration.ofMillis(999));
+    time.advance(Duration.ofMillis(899));
     assertThat(live.get()).isSameAs(first);
     time.advance(Duration.ofMillis(1));
     assertThat(live.get().retention()).isEqualTo(Duration.ofDays(2));
