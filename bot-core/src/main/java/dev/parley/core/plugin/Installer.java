@@ -103,8 +103,7 @@ public final class Installer {
 
   /** Installs {@code code} in place of its earlier version, which stays if this throws. */
   void install(Code code, Settings.Plugin settings) throws InterruptedException {
-    // Each version has its own, so that no thread-local reaches another plugin or outlives this
-    // one.
+
     CallThreads threads = new CallThreads("plugin-" + code.id(), code.loader());
     Registration registration =
         new Registration(

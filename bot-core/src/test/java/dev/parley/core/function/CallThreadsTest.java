@@ -2,7 +2,6 @@ package dev.parley.core.function;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.parley.core.time.Cancellation;
 import dev.parley.core.time.ManualTime;
@@ -23,29 +22,31 @@ class CallThreadsTest {
   private final CallThreads threads = new CallThreads("test", loader);
 
   @Test
-  void aThreadIsReusedWithNoTraceOfAnInterruptOrAnotherLoader() throws Exception {
-    Thread first =
-        run(
-            () -> {
-              Thread.currentThread().setContextClassLoader(null);
-              Thread.currentThread().interrupt();
-              return Thread.currentThread();
-            });
-    await().until(() -> first.getState() == Thread.State.TIMED_WAITING);
+  void noCallFindsWhatAnotherLeftOnItsThread() throws Exception {
+    ThreadLocal<String> asker = ThreadLocal.withInitial(() -> "nobody");
+    for (int call = 0; call < 20; call++) {
+      List<Object> found =
+          run(
+              () -> {
+                Thread own = Thread.currentThread();
+                List<Object> before =
+                    List.of(
+                        asker.get(),
+                        own.isVirtual(),
+                        own.isInterrupted(),
+                        own.getContextClassLoader());
+                asker.set("alice");
+                own.setContextClassLoader(null);
+                own.interrupt();
+                return before;
+              });
 
-    List<Object> second =
-        run(
-            () -> {
-              Thread own = Thread.currentThread();
-              return List.of(
-                  own, own.isVirtual(), own.isInterrupted(), own.getContextClassLoader());
-            });
-
-    assertThat(second).containsExactly(first, false, false, loader);
+      assertThat(found).containsExactly("nobody", false, false, loader);
+    }
   }
 
   @Test
-  void workThatIgnoresItsInterruptHoldsUpNoOtherAndEndsItsThreadAfterRetirement() throws Exception {
+  void workThatIgnoresItsInterruptHoldsUpNoOther() throws Exception {
     CompletableFuture<Thread> stuck = new CompletableFuture<>();
     Semaphore release = new Semaphore(0);
     Callable<Boolean> deaf =
@@ -58,9 +59,8 @@ class CallThreadsTest {
 
     assertThatThrownBy(() -> run(deaf)).isInstanceOf(TimeoutException.class);
     assertThat(run(Thread::currentThread)).isNotSameAs(stuck.get());
-    threads.retire();
-    release.release();
 
+    release.release();
     assertThat(stuck.get().join(Duration.ofSeconds(20))).isTrue();
   }
 
