@@ -36,7 +36,7 @@ limits:
   turns-at-once: 50
   waiting-per-conversation: 5
   per-day:
-    person: {tokens: 100000, searches: 10, images: 0, code-runs: 0}
+    person: {tokens: 100000, searches: 10, images: 0, code-runs: 0, upload-megabytes: 500}
     channel: {tokens: 1000000, searches: 100, images: 0, code-runs: 0}
     bot: {tokens: 2000000, searches: 200, images: 0, code-runs: 0}
   files:

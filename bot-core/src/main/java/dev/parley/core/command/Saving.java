@@ -15,13 +15,16 @@ import dev.parley.core.function.Asker;
 import dev.parley.core.function.FunctionRegistry;
 import dev.parley.core.history.History;
 import dev.parley.core.history.Saved;
+import dev.parley.core.history.Step;
 import dev.parley.core.history.Summary;
+import dev.parley.core.history.Turn;
 import dev.parley.core.memory.Portage;
 import dev.parley.core.memory.Titles;
 import dev.parley.core.persona.Responder;
 import dev.parley.core.persona.Responders;
 import dev.parley.core.read.UnreadableException;
 import dev.parley.core.reply.Reply;
+import dev.parley.core.spend.UploadAllowance;
 import dev.parley.core.text.Texts;
 import dev.parley.core.zip.ConversationZip;
 import java.io.BufferedOutputStream;
@@ -32,8 +35,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -134,6 +140,10 @@ record Saving(Conversations.Parts parts, FunctionRegistry functions, Path scratc
     Responder responder = parts.responders().of(asker, invocation.history().standing());
     try (ConversationZip zip = ConversationZip.open(file, responder.library().store())) {
       Saved saved = zip.saved();
+      uploads(invocation)
+          .settle(
+              invocation.message().files().getFirst(),
+              Math.max(Files.size(file), bytesOfFiles(saved)));
       Saved.Heading permitted = permitted(saved.heading(), asker);
       Portage.put(
           invocation.lease(),
@@ -156,6 +166,28 @@ record Saving(Conversations.Parts parts, FunctionRegistry functions, Path scratc
     }
   }
 
+  private UploadAllowance uploads(Invocation invocation) {
+    return new UploadAllowance(
+        invocation.lease(),
+        invocation.payer(),
+        invocation.message().id(),
+        parts.settings().get().limits().perDay(),
+        parts.time());
+  }
+
+  /** Unpacked, they may fill far more of the disk than their ZIP. */
+  private static long bytesOfFiles(Saved saved) {
+    Map<String, Long> sizes = new HashMap<>();
+    for (List<Step> steps : saved.turns()) {
+      Turn turn = new Turn(0, Turn.LOADED, steps);
+      Stream.concat(
+              turn.all(Step.Said.class).stream().flatMap(said -> said.files().stream()),
+              turn.made().stream())
+          .forEach(file -> sizes.put(file.digest(), file.bytes()));
+    }
+    return sizes.values().stream().mapToLong(Long::longValue).sum();
+  }
+
   /** A ZIP sets nothing that its loader could not set with a command. */
   private Saved.Heading permitted(Saved.Heading claimed, Asker asker) {
     Responders.Choices choices = parts.responders().choices(asker);
@@ -168,10 +200,14 @@ record Saving(Conversations.Parts parts, FunctionRegistry functions, Path scratc
         claimed.outOfSight());
   }
 
-  private static void download(Invocation invocation, Message.Attachment file, Path target)
+  private void download(Invocation invocation, Message.Attachment file, Path target)
       throws IOException, UnreadableException, InterruptedException {
     long limit = (long) LARGEST_MEGABYTES << 20;
     if (file.bytes() <= limit) {
+      Optional<String> refusal = uploads(invocation).reserve(file);
+      if (refusal.isPresent()) {
+        throw new UnreadableException(refusal.get());
+      }
       try (InputStream content =
           BoundedInputStream.builder()
               .setInputStream(invocation.platform().download(invocation.message(), file))

@@ -20,10 +20,12 @@ public record DailyLimits(PerPerson person, PerChannel channel, Overall bot) {
       @Default("1000000") long tokens,
       @Default("20") int images,
       @Default("100") int searches,
-      @Default("100") int codeRuns)
+      @Default("100") int codeRuns,
+      @Default("5000") int uploadMegabytes)
       implements Allowance {
     public PerPerson {
       check(tokens, images, searches, codeRuns);
+      Limits.atLeast(1, "upload-megabytes", uploadMegabytes);
     }
   }
 

@@ -110,7 +110,7 @@ final class Briefing {
       context.values().removeIf(message -> message.text().isBlank() && message.files().isEmpty());
     }
     List<Intake.Taken> files =
-        new Intake(sitting.responder(), time)
+        new Intake(sitting, time)
             .take(
                 platform,
                 Stream.concat(context.values().stream(), Stream.of(asked)).toList(),

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.parley.core.chat.ChatException;
 import dev.parley.core.chat.ChatPlatform;
 import dev.parley.core.chat.Message;
+import dev.parley.core.chat.Person;
 import dev.parley.core.chat.Piece;
 import dev.parley.core.config.Persona;
 import dev.parley.core.file.FileStore;
@@ -12,6 +13,8 @@ import dev.parley.core.history.StoredFile;
 import dev.parley.core.persona.Responder;
 import dev.parley.core.read.UnreadableException;
 import dev.parley.core.reply.Reply;
+import dev.parley.core.spend.Payer;
+import dev.parley.core.spend.UploadAllowance;
 import dev.parley.core.time.Backoff;
 import dev.parley.core.time.Cancellation;
 import dev.parley.core.time.Durations;
@@ -43,6 +46,7 @@ final class Intake {
   private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(250), Duration.ofSeconds(2));
   private static final int ATTEMPTS = 3;
 
+  private final Answerer.Sitting sitting;
   private final FileStore store;
   private final Persona.Accept accept;
   private final int perMessage;
@@ -56,7 +60,9 @@ final class Intake {
   record Taken(
       String messageId, String name, @Nullable StoredFile file, String problem, boolean told) {}
 
-  Intake(Responder responder, Time time) {
+  Intake(Answerer.Sitting sitting, Time time) {
+    Responder responder = sitting.responder();
+    this.sitting = sitting;
     this.store = responder.library().store();
     this.accept = responder.persona().acceptFiles();
     this.perMessage = responder.settings().limits().files().perMessage();
@@ -82,12 +88,13 @@ final class Intake {
         if (refusal.isEmpty() && !question && leftForContext-- <= 0) {
           refusal = Optional.of("it is not among the thread's newest %d".formatted(perMessage));
         }
+        refusal = refusal.or(() -> reserve(message, file));
         if (refusal.isPresent()) {
           Taken refused = new Taken(message.id(), name, null, refusal.get(), question);
           work.addFirst(() -> refused);
         } else {
           fetched.addFirst(name);
-          work.addFirst(() -> fetch(platform, message, file, name, stop));
+          work.addFirst(() -> settle(message, file, fetch(platform, message, file, name, stop)));
         }
       }
     }
@@ -112,6 +119,29 @@ final class Intake {
                   ? "it is over the limit of %d files in a message".formatted(perMessage)
                   : null;
         });
+  }
+
+  /** A file that is too large in itself is refused for that, when it is fetched. */
+  private Optional<String> reserve(Message message, Message.Attachment file) {
+    return file.bytes() > sitting.responder().settings().limits().files().bytes()
+        ? Optional.empty()
+        : allowanceFor(message).reserve(file);
+  }
+
+  private Taken settle(Message message, Message.Attachment file, Taken taken) {
+    allowanceFor(message).settle(file, taken.file == null ? 0 : taken.file.bytes());
+    return taken;
+  }
+
+  /** Whoever sent a file pays for it, so that nobody can use up the allowance of the next asker. */
+  private UploadAllowance allowanceFor(Message message) {
+    Person sender = new Person(message.authorId(), "", sitting.asker().person().trust());
+    return new UploadAllowance(
+        sitting.held().lease(),
+        new Payer(message.conversation(), sender),
+        message.id(),
+        sitting.responder().settings().limits().perDay(),
+        time);
   }
 
   private Taken fetch(

@@ -198,7 +198,7 @@ public final class Allowances {
     }
   }
 
-  private static void expire(Handle handle, String scope, Instant now) {
+  static void expire(Handle handle, String scope, Instant now) {
     handle.execute(
         "DELETE FROM allowances WHERE scope = ? AND ends_at <= ?", scope, now.toEpochMilli());
   }
@@ -207,12 +207,12 @@ public final class Allowances {
     return payer.isLimited() ? List.of(Whose.values()) : List.of();
   }
 
-  private static Instant midnightAfter(Instant now) {
+  static Instant midnightAfter(Instant now) {
     return now.truncatedTo(ChronoUnit.DAYS).plus(Duration.ofDays(1));
   }
 
   /** Rounded up, since coming back too early would be met with silence. */
-  private static String in(Instant now, Instant then) {
+  static String in(Instant now, Instant then) {
     long minutes = Math.ceilDiv(Duration.between(now, then).toMillis(), 60_000);
     return "in "
         + Durations.words(

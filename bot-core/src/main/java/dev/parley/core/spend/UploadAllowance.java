@@ -1,0 +1,73 @@
+package dev.parley.core.spend;
+
+import dev.parley.core.chat.Message;
+import dev.parley.core.config.DailyLimits;
+import dev.parley.core.store.Lease;
+import dev.parley.core.text.Texts;
+import dev.parley.core.time.Time;
+import java.time.Instant;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * The bytes that a person may send in a day. Each file has a row beside their total, so that one
+ * which is fetched again after a crash counts once. Safe for any thread.
+ *
+ * @param messageId tells one sending of a file from the next, as a file may change and keep its id
+ */
+public record UploadAllowance(
+    Lease lease, Payer sender, String messageId, DailyLimits limits, Time time) {
+  /** Counts a file at the size that its platform gives, or says why there is no room for it. */
+  public Optional<String> reserve(Message.Attachment file) {
+    int megabytes = limits.person().uploadMegabytes();
+    Instant now = time.instant();
+    // A file of unknown size must not get past an allowance that is used up.
+    return count(file, Math.max(1, file.bytes()), (long) megabytes << 20, now)
+        ? Optional.empty()
+        : Optional.of(
+            "it is over the limit of %d MB of files a day for one person, which starts afresh %s"
+                .formatted(megabytes, Allowances.in(now, Allowances.midnightAfter(now))));
+  }
+
+  /** Counts a reserved file at what has been kept of it. */
+  public void settle(Message.Attachment file, long bytes) {
+    if (bytes != Math.max(1, file.bytes())) {
+      count(file, bytes, Long.MAX_VALUE, time.instant());
+    }
+  }
+
+  private boolean count(Message.Attachment file, long bytes, long most, Instant now) {
+    String total = "uploads " + sender.personScope();
+    String own = total + " " + Texts.digest(messageId + " " + file.id(), 24);
+    return !sender.isLimited()
+        || lease.writeRedoable(
+            handle -> {
+              // The total comes first, as its lock holds off the sender's other conversations.
+              long used = add(handle, total, 0, now);
+              long more = bytes - add(handle, own, 0, now);
+              if (more > 0 && more > most - used) {
+                return false;
+              }
+              add(handle, total, more, now);
+              add(handle, own, more, now);
+              return true;
+            });
+  }
+
+  /** Returns the sum. Bytes are kept in the column {@code tokens}. */
+  private static long add(Handle handle, String scope, long bytes, Instant now) {
+    Allowances.expire(handle, scope, now);
+    return handle
+        .select(
+            """
+            INSERT INTO allowances (scope, ends_at, tokens) VALUES (?, ?, ?)
+            ON CONFLICT (scope) DO UPDATE SET tokens = allowances.tokens + excluded.tokens
+            RETURNING tokens
+            """,
+            scope,
+            Allowances.midnightAfter(now).toEpochMilli(),
+            bytes)
+        .mapTo(Long.class)
+        .one();
+  }
+}

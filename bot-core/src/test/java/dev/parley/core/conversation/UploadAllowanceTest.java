@@ -1,0 +1,97 @@
+package dev.parley.core.conversation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.parley.core.Hall;
+import dev.parley.core.chat.Message;
+import dev.parley.core.chat.Person;
+import dev.parley.core.history.Step;
+import dev.parley.core.history.StoredFile;
+import dev.parley.core.text.Json;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class UploadAllowanceTest extends OnBothDatabases {
+  private static final String LIMIT = "limit of 1 MB of files a day";
+
+  @BeforeEach
+  void limit() {
+    hall.settings("limits: {per-day: {person: {upload-megabytes: 1}}}");
+  }
+
+  @Test
+  void aFilePastTheAllowanceIsRefusedUntilMidnightAndTheQuestionAnswered() throws Exception {
+    hall.platform.trusts.put("OP", Person.Trust.OPERATOR);
+    Hall.Place thread = hall.thread();
+    thread.send("ALICE", "Unusable, so not counted", "noise.bin", new byte[700_000]);
+    send(thread, "ALICE", "first.txt");
+    assertThat(kept()).containsExactly("first.txt");
+
+    Message second = send(hall.thread(), "ALICE", "second.txt");
+    assertThat(hall.replyTo(second)).contains(LIMIT, "starts afresh in", "Hello.");
+    assertThat(hall.heard()).contains("second.txt", LIMIT);
+
+    send(hall.thread(), "BOB", "bob.txt");
+    send(hall.thread(), "OP", "op1.txt");
+    send(hall.thread(), "OP", "op2.txt");
+    hall.execute("UPDATE allowances SET ends_at = 0");
+    send(hall.thread(), "ALICE", "tomorrow.txt");
+    assertThat(kept())
+        .containsExactlyInAnyOrder("first.txt", "bob.txt", "op1.txt", "op2.txt", "tomorrow.txt");
+  }
+
+  @Test
+  void aFileThatIsFetchedAgainAfterACrashCountsOnce() throws Exception {
+    CountDownLatch fetching = new CountDownLatch(1);
+    hall.platform.whileDownloading =
+        () -> {
+          fetching.countDown();
+          try {
+            new CountDownLatch(1).await();
+          } catch (InterruptedException _) {
+            throw new IllegalStateException("The process has ended");
+          }
+        };
+    Message question = hall.start().say("C", "ALICE", "Read", "once.csv");
+    fetching.await();
+    hall.stop();
+    hall.platform.whileDownloading = () -> {};
+    hall.start().settle();
+
+    assertThat(kept()).containsExactly("once.csv");
+    assertThat(hall.select("SELECT DISTINCT tokens FROM allowances WHERE scope LIKE 'uploads %'"))
+        .containsExactly(Long.toString(question.files().getFirst().bytes()));
+  }
+
+  @Test
+  void aLoadedZipCountsAsItsUnpackedFiles() throws Exception {
+    Hall.Place thread = hall.thread();
+    send(thread, "BOB", "saved.txt");
+    byte[] zip = thread.save("BOB");
+
+    assertThat(hall.thread().load("ALICE", zip)).contains("I have loaded");
+    assertThat(hall.thread().load("ALICE", zip)).contains("I have loaded");
+    assertThat(hall.thread().load("ALICE", zip)).contains(LIMIT, "Nothing has changed");
+  }
+
+  private Message send(Hall.Place place, String person, String name) throws InterruptedException {
+    return place.send(person, "Read this", name, text(name));
+  }
+
+  /** A little over half of the allowance. */
+  private static byte[] text(String word) {
+    return (word + " ".repeat(550_000) + "end\n").getBytes(UTF_8);
+  }
+
+  private List<String> kept() {
+    return hall.select("SELECT body FROM steps").stream()
+        .map(body -> Json.read(body, Step.class))
+        .flatMap(step -> step instanceof Step.Said said ? said.files().stream() : Stream.empty())
+        .map(StoredFile::name)
+        .toList();
+  }
+}
