@@ -2,14 +2,15 @@ package dev.parley.core.command;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.parley.core.config.Settings;
 import dev.parley.core.config.Spelling;
 import dev.parley.core.conversation.Commands;
 import dev.parley.core.conversation.Commands.Reach;
 import dev.parley.core.conversation.Commands.Result;
 import dev.parley.core.conversation.Conversations;
 import dev.parley.core.conversation.Invocation;
+import dev.parley.core.function.Audit;
 import dev.parley.core.function.FunctionRegistry;
+import dev.parley.core.function.HookRunner;
 import dev.parley.core.function.PluginCommands;
 import dev.parley.core.text.Texts;
 import java.nio.file.Path;
@@ -20,19 +21,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
 
 /** Finds a command, checks that it may be used, and runs it. Safe for any thread. */
 public final class ChatCommands implements Commands {
   private final Map<String, Command> own = new LinkedHashMap<>();
   private final PluginCommands plugins;
-  private final Supplier<Settings> settings;
+  private final HookRunner hooks;
+  private final Conversations.Parts parts;
 
   /** {@code scratch} is a folder for ZIPs on their way. */
   public ChatCommands(Conversations.Parts parts, FunctionRegistry functions, Path scratch) {
     this.plugins = new PluginCommands(functions, parts.time());
-    this.settings = parts.settings();
+    this.hooks = new HookRunner(functions, parts.time());
+    this.parts = parts;
     Stream.of(
             List.of(
                 new Command(
@@ -89,6 +93,11 @@ public final class ChatCommands implements Commands {
     };
   }
 
+  @Override
+  public HookRunner hooks() {
+    return hooks;
+  }
+
   private Optional<Command> find(String name) {
     return Optional.ofNullable(own.get(name))
         .or(() -> all().filter(command -> command.name().equals(name)).findFirst());
@@ -118,8 +127,29 @@ public final class ChatCommands implements Commands {
     }
     String reply =
         plugins.run(
-            command.name(), invocation.arguments(), invocation.asker(), settings.get().limits());
+            command.name(),
+            invocation.arguments(),
+            invocation.asker(),
+            parts.settings().get().limits(),
+            event -> audit(invocation, event));
     return command.readOnly() ? new Says(reply) : invocation.settle(reply, _ -> {});
+  }
+
+  private void audit(Invocation invocation, String event) {
+    Consumer<Handle> line =
+        handle ->
+            Audit.recordCommand(
+                handle,
+                invocation.asker(),
+                invocation.name(),
+                invocation.message().id(),
+                event,
+                parts.time().millis());
+    if (invocation.isInConversation()) {
+      invocation.lease().change(line);
+    } else {
+      parts.database().change(line);
+    }
   }
 
   private Result help(Invocation invocation) throws InterruptedException {

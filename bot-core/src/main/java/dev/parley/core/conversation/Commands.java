@@ -1,6 +1,7 @@
 package dev.parley.core.conversation;
 
 import dev.parley.core.chat.Upload;
+import dev.parley.core.function.HookRunner;
 import dev.parley.core.history.Step;
 import java.util.List;
 import java.util.Optional;
@@ -22,6 +23,9 @@ public interface Commands {
 
   /** Runs a command, or says why not. It may be an unknown one. */
   Result run(Invocation invocation) throws InterruptedException;
+
+  /** The hooks of the plugins whose commands are among these. */
+  HookRunner hooks();
 
   /** What comes of a command. */
   sealed interface Result {}

@@ -99,12 +99,12 @@ final class Corrections {
   }
 
   /** Rewrites history as an entry says, and closes the entry. */
-  static void apply(ChatPlatform platform, Agenda agenda, Agenda.Held held)
+  static void apply(ChatPlatform platform, Agenda agenda, Agenda.Held held, EditScreen screen)
       throws InterruptedException {
     Entry entry = held.entry();
     Message message = entry.message();
     String conversation = entry.conversation().id();
-    String text = entry.kind() == Entry.Kind.EDIT ? platform.readable(message).strip() : "";
+    String text = entry.kind() == Entry.Kind.EDIT ? screen.textOf(platform, held) : "";
     Set<String> attached =
         message.files().stream()
             .map(file -> FileStore.displayName(file.name()))

@@ -41,11 +41,8 @@ public final class Audit {
           case Step.CallFinished finished -> finished.result().name();
         };
     Person person = asker.person();
-    handle.execute(
-        """
-        INSERT INTO audit (happened_at, conversation, call_id, function_name, event, person_id, person_name)
-        VALUES (?, ?, ?, ?, ?, ?, ?)
-        """,
+    insert(
+        handle,
         now,
         asker.conversation().id(),
         call.id(),
@@ -53,6 +50,30 @@ public final class Audit {
         event.toLowerCase(Locale.ROOT),
         step instanceof Step.Decided decided ? decided.deciderId() : person.id(),
         step instanceof Step.Decided decided ? decided.decider() : person.name());
+  }
+
+  /** Writes an event of a plugin's chat command, whose name is marked with a {@code !}. */
+  public static void recordCommand(
+      Handle handle, Asker asker, String name, String messageId, String event, long now) {
+    Person person = asker.person();
+    insert(
+        handle,
+        now,
+        asker.conversation().id(),
+        messageId,
+        "!" + name,
+        event,
+        person.id(),
+        person.name());
+  }
+
+  private static void insert(Handle handle, Object... columns) {
+    handle.execute(
+        """
+        INSERT INTO audit (happened_at, conversation, call_id, function_name, event, person_id, person_name)
+        VALUES (?, ?, ?, ?, ?, ?, ?)
+        """,
+        columns);
   }
 
   /** The newest {@code most} entries, oldest first. */

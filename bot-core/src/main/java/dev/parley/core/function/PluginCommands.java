@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -76,8 +77,13 @@ public final class PluginCommands {
     return all;
   }
 
-  /** Runs a command if the asker may, and returns what they are told. */
-  public String run(String name, String arguments, Asker asker, Limits limits)
+  /**
+   * Runs a command if the asker may, and returns what they are told.
+   *
+   * @param audit is given each event, named as those of a call are
+   */
+  public String run(
+      String name, String arguments, Asker asker, Limits limits, Consumer<String> audit)
       throws InterruptedException {
     List<FunctionRegistry.Held<Provider>> owners =
         registry.holdAll(provider -> find(provider, name).isPresent());
@@ -89,6 +95,7 @@ public final class PluginCommands {
       ChatCommand command = find(provider, name).orElseThrow();
       Listed listed = Listed.of(provider, command);
       if (!listed.isOpenTo(asker)) {
+        audit.accept("refused");
         return "You may not use that command here.";
       }
       Hooks.Turn given = asker.asking(arguments);
@@ -97,6 +104,7 @@ public final class PluginCommands {
               provider,
               name,
               requireNonNullElse(listed.rule.timeout(), limits.functionTime()),
+              audit,
               () ->
                   requireNonNullElse(
                       command.handler().run(given.user(), given.conversation(), arguments), ""));
@@ -114,17 +122,27 @@ public final class PluginCommands {
     }
   }
 
-  private String run(Provider provider, String name, Duration limit, Callable<String> handler)
+  private String run(
+      Provider provider,
+      String name,
+      Duration limit,
+      Consumer<String> audit,
+      Callable<String> handler)
       throws InterruptedException {
+    audit.accept("started");
     try {
-      return new Cancellation(time).run(provider.threads(), limit, handler);
+      String text = new Cancellation(time).run(provider.threads(), limit, handler);
+      audit.accept("succeeded");
+      return text;
     } catch (ExecutionException e) {
+      audit.accept("failed");
       if (e.getCause() instanceof FunctionException meant) {
         return requireNonNullElse(meant.getMessage(), "The command failed.");
       }
       LOG.warn("The command {} of {} failed", name, provider.id(), e.getCause());
       return "The command failed, and the cause has been logged.";
     } catch (TimeoutException _) {
+      audit.accept("unknown");
       return "The command did not end within %s.".formatted(Durations.words(limit));
     }
   }

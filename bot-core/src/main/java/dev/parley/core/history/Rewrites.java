@@ -2,6 +2,7 @@ package dev.parley.core.history;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
@@ -76,6 +77,14 @@ public final class Rewrites {
     handle.execute(
         "DELETE FROM summaries WHERE conversation = ? AND through_turn >= ?", conversation, turn);
     handle.execute("UPDATE conversations SET title = NULL WHERE id = ?", conversation);
+  }
+
+  /** What is stored of a message, if it is the question of a turn. */
+  public static Optional<Step.Said> question(Handle handle, String conversation, String messageId) {
+    return turnsWhere(handle, conversation, "message_id", messageId).stream()
+        .map(Turn::asked)
+        .filter(said -> said.messageId().equals(messageId))
+        .findFirst();
   }
 
   /** Gives a message another text, and keeps those of its files that it {@code stillHas}. */
@@ -186,6 +195,11 @@ public final class Rewrites {
   }
 
   private List<Turn> turnsWhere(String column, String value) {
+    return turnsWhere(handle, conversation, column, value);
+  }
+
+  private static List<Turn> turnsWhere(
+      Handle handle, String conversation, String column, String value) {
     return handle
         .select(
             "SELECT DISTINCT t.id FROM steps s JOIN turns t ON t.id = s.turn WHERE s."

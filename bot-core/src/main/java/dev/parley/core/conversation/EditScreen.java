@@ -1,0 +1,46 @@
+package dev.parley.core.conversation;
+
+import dev.parley.core.chat.ChatException;
+import dev.parley.core.chat.ChatPlatform;
+import dev.parley.core.chat.Message;
+import dev.parley.core.chat.Person;
+import dev.parley.core.function.Asker;
+import dev.parley.core.function.HookRunner;
+import dev.parley.core.history.Rewrites;
+import dev.parley.core.history.Step;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Shows an edited question to the plugins' hooks, as its first text was. Safe for any thread. */
+record EditScreen(Gate gate, HookRunner hooks) {
+  private static final Logger LOG = LoggerFactory.getLogger(EditScreen.class);
+  private static final String WITHHELD = "[This message was edited, and its text is withheld.]";
+
+  /** The text that an edit gives its message in history. The old one goes even if it is refused. */
+  String textOf(ChatPlatform platform, Agenda.Held edit) throws InterruptedException {
+    Message message = edit.entry().message();
+    String conversation = edit.lease().conversation();
+    String text = platform.readable(message).strip();
+    Optional<Step.Said> question =
+        edit.lease().read(handle -> Rewrites.question(handle, conversation, message.id()));
+    if (question.isEmpty()
+        || hooks.beforeTurn(author(platform, message, question.get()).asking(text)).isEmpty()) {
+      return text;
+    }
+    LOG.info("A hook refused the edit of {} in {}", message.id(), conversation);
+    return WITHHELD;
+  }
+
+  /** Someone who cannot be looked up is shown to the hooks with the least rights. */
+  private Asker author(ChatPlatform platform, Message message, Step.Said question)
+      throws InterruptedException {
+    try {
+      return gate.identify(
+          platform, message.conversation(), question.speakerId(), message.direct());
+    } catch (ChatException _) {
+      Person person = new Person(question.speakerId(), question.speaker(), Person.Trust.BASIC);
+      return Asker.on(platform, person, message.conversation(), message.direct());
+    }
+  }
+}
