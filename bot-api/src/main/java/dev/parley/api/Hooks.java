@@ -7,8 +7,9 @@ package dev.parley.api;
  */
 public interface Hooks {
   /**
-   * Runs before the model sees a question. If it fails, that is logged and the turn goes on.
-   * Messages that started no turn are not shown to it, though the model reads them as context.
+   * Runs before the model sees a question, and again when one is edited. If it fails, that is
+   * logged and the turn goes on. Messages that started no turn are not shown to it, though the
+   * model reads them as context.
    *
    * @param turn the question
    * @return a refusal is shown in the thread, and the model never sees the question

@@ -10,7 +10,9 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "audit", description = "Print who called or approved which function, and when.")
+@Command(
+    name = "audit",
+    description = "Print who called or approved which function or plugin command, and when.")
 final class AuditCommand implements Runnable {
   private final Shell shell;
 

@@ -11,6 +11,7 @@ import dev.parley.core.config.SetupException;
 import dev.parley.core.conversation.Conversations;
 import dev.parley.core.file.Library;
 import dev.parley.core.file.Stacks;
+import dev.parley.core.function.HookRunner;
 import dev.parley.core.mcp.McpFile;
 import dev.parley.core.memory.Leftovers;
 import dev.parley.core.memory.Summaries;
@@ -128,6 +129,7 @@ final class Plan {
             current,
             responders,
             new TurnLoop(extensions.functions(), summaries, time),
+            new HookRunner(extensions.functions(), time),
             summaries,
             new Titles(database, time),
             leftovers,

@@ -10,7 +10,6 @@ import dev.parley.core.conversation.Conversations;
 import dev.parley.core.conversation.Invocation;
 import dev.parley.core.function.Audit;
 import dev.parley.core.function.FunctionRegistry;
-import dev.parley.core.function.HookRunner;
 import dev.parley.core.function.PluginCommands;
 import dev.parley.core.text.Texts;
 import java.nio.file.Path;
@@ -29,13 +28,13 @@ import org.jdbi.v3.core.Handle;
 public final class ChatCommands implements Commands {
   private final Map<String, Command> own = new LinkedHashMap<>();
   private final PluginCommands plugins;
-  private final HookRunner hooks;
+
   private final Conversations.Parts parts;
 
   /** {@code scratch} is a folder for ZIPs on their way. */
   public ChatCommands(Conversations.Parts parts, FunctionRegistry functions, Path scratch) {
     this.plugins = new PluginCommands(functions, parts.time());
-    this.hooks = new HookRunner(functions, parts.time());
+
     this.parts = parts;
     Stream.of(
             List.of(
@@ -91,11 +90,6 @@ public final class ChatCommands implements Commands {
                       .formatted(invocation.typed(name)));
       case ANYONE -> command.body().run(invocation);
     };
-  }
-
-  @Override
-  public HookRunner hooks() {
-    return hooks;
   }
 
   private Optional<Command> find(String name) {

@@ -1,7 +1,6 @@
 package dev.parley.core.conversation;
 
 import dev.parley.core.chat.Upload;
-import dev.parley.core.function.HookRunner;
 import dev.parley.core.history.Step;
 import java.util.List;
 import java.util.Optional;
@@ -23,9 +22,6 @@ public interface Commands {
 
   /** Runs a command, or says why not. It may be an unknown one. */
   Result run(Invocation invocation) throws InterruptedException;
-
-  /** The hooks of the plugins whose commands are among these. */
-  HookRunner hooks();
 
   /** What comes of a command. */
   sealed interface Result {}
