@@ -10,7 +10,9 @@ import dev.parley.api.ChatFile;
 import dev.parley.api.Param;
 import dev.parley.core.Parley;
 import dev.parley.core.chat.ChatPlatform;
+import dev.parley.core.store.Database;
 import dev.parley.fakes.FakeChat;
+import dev.parley.fakes.FolderTemplate;
 import dev.parley.fakes.Say;
 import dev.parley.fakes.openai.Asked;
 import dev.parley.fakes.openai.FakeOpenAi;
@@ -34,6 +36,9 @@ import org.jdbi.v3.core.Jdbi;
 /** Parley as {@code parley run} wires it, between a fake platform and a fake model. */
 final class Bot implements AutoCloseable {
   static final String ANSWER = "Hello.";
+
+  private static final FolderTemplate MIGRATED =
+      new FolderTemplate(folder -> Database.open(folder, null).close());
 
   final FakeChat chat;
   final FakeOpenAi openAi = new FakeOpenAi();
@@ -66,6 +71,7 @@ final class Bot implements AutoCloseable {
 
   /** Starts with this {@code parley.yml}, and with the data of any earlier start. */
   Bot start(String yaml) throws IOException, InterruptedException {
+    MIGRATED.copyTo(home.resolve("data"));
     Files.writeString(home.resolve("parley.yml"), yaml);
     Map<String, String> variables = new HashMap<>(chat.environment());
     variables.putAll(openAi.environment());

@@ -19,6 +19,7 @@ import dev.parley.core.model.completions.CompletionsModel;
 import dev.parley.core.model.responses.ResponsesModel;
 import dev.parley.core.store.Database;
 import dev.parley.core.time.HurriedTime;
+import dev.parley.fakes.FolderTemplate;
 import dev.parley.fakes.openai.Asked;
 import dev.parley.fakes.openai.FakeOpenAi;
 import dev.parley.fakes.openai.Script;
@@ -34,6 +35,9 @@ import java.util.function.UnaryOperator;
 /** The real engine, with SQLite and openai-java, between a fake model and a chat in the process. */
 public final class Engine implements AutoCloseable {
   public static final Person ALICE = new Person("ALICE", "alice", Person.Trust.FULL);
+
+  private static final FolderTemplate MIGRATED =
+      new FolderTemplate(folder -> Database.open(folder, null).close());
 
   public final FakeOpenAi openAi;
   public final HurriedTime time = new HurriedTime();
@@ -103,6 +107,7 @@ public final class Engine implements AutoCloseable {
 
   /** Starts the engine, on the same data and in the same conversation if it has run before. */
   public Engine start() throws InterruptedException {
+    MIGRATED.copyTo(data);
     Settings settings = Settings.parse(yaml);
     Endpoint endpoint =
         new Endpoint(openAi.baseUrl(), Secret.of(openAi.key()), settings.limits().modelSilence());

@@ -18,8 +18,17 @@ public final class Postgres {
 
   /** The JDBC URL of a new, empty database. */
   public static String freshDatabase() {
+    return create("template1");
+  }
+
+  /** The JDBC URL of a new copy of that database, to which nothing may be connected. */
+  public static String copyOf(String url) {
+    return create(nameIn(url));
+  }
+
+  private static String create(String template) {
     String name = "test" + DATABASES.incrementAndGet();
-    administer("CREATE DATABASE " + name);
+    administer("CREATE DATABASE %s TEMPLATE %s".formatted(name, template));
     return "jdbc:postgresql://127.0.0.1:%d/%s?user=postgres".formatted(SERVER.getPort(), name);
   }
 

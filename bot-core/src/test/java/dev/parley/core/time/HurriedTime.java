@@ -28,9 +28,15 @@ public final class HurriedTime implements Time {
     real.sleep(duration.dividedBy(100));
   }
 
-  /** Only the engine's pulse is hurried: deadlines keep their length. */
+  /** Chores, such as the engine's pulse, come round this often whatever their period. */
+  @Override
+  public Duration untilNext(Duration period) {
+    return Duration.ofMillis(20);
+  }
+
+  /** Deadlines keep their length. */
   @Override
   public Alarm after(Duration delay, Runnable task) {
-    return real.after(delay.equals(Duration.ofSeconds(2)) ? Duration.ofMillis(20) : delay, task);
+    return real.after(delay, task);
   }
 }
