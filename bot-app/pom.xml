@@ -253,7 +253,13 @@
               <goal>verify</goal>
             </goals>
             <configuration>
-              <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+              <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+              <!-- Each of these tests waits for one process at a time, which leaves a core free. -->
+              <properties>
+                <configurationParameters>
+                  junit.jupiter.execution.parallel.mode.classes.default = concurrent
+                </configurationParameters>
+              </properties>
               <systemPropertyVariables>
                 <parley.version>${project.version}</parley.version>
               </systemPropertyVariables>

@@ -12,6 +12,23 @@
   <packaging>pom</packaging>
   <description>Checks the format and lint of every module. None depends on it, so it runs beside them</description>
 
+  <dependencies>
+    <!-- Only for the order: it starts when bot-core's compiler does, which leaves a core free. -->
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>bot-fakes</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+  </dependencies>
+
   <build>
     <plugins>
       <plugin>

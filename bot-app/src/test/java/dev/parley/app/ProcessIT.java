@@ -36,7 +36,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** {@code parley run} as a process of its own: its log, its signals and its exit status. */
 @Timeout(240)
-class ProcessTest {
+class ProcessIT {
   @AutoClose private final FakeSlack slack = new FakeSlack();
   @AutoClose private final FakeDiscord discord = new FakeDiscord();
   @AutoClose private final FakeOpenAi openAi = new FakeOpenAi();
@@ -57,6 +57,7 @@ class ProcessTest {
         new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
             "--enable-native-access=ALL-UNNAMED",
             "-Dparley.home=" + home,
             "-Dslf4j.internal.verbosity=ERROR",
