@@ -1,5 +1,6 @@
 package dev.parley.core.plugin;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -12,9 +13,12 @@ import dev.parley.core.config.Settings;
 import dev.parley.core.function.Conditions;
 import dev.parley.core.text.Json;
 import dev.parley.fakes.openai.Script;
+import java.io.File;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -23,7 +27,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -312,11 +315,18 @@ class LiveInstallTest {
   /** The JARs in a folder, or that its links lead to. Only Linux has the folder of open files. */
   private static List<String> jarsUnder(Path folder) throws IOException {
     List<String> found = new ArrayList<>();
-    try (Stream<Path> files =
-        Files.exists(folder) ? Files.find(folder, 5, (_, _) -> true) : Stream.empty()) {
-      for (Path file : files.toList()) {
-        found.add(
-            Files.isSymbolicLink(file) ? Files.readSymbolicLink(file).toString() : file.toString());
+    for (File file : requireNonNullElse(folder.toFile().listFiles(), new File[0])) {
+      try {
+        if (Files.isDirectory(file.toPath(), LinkOption.NOFOLLOW_LINKS)) {
+          found.addAll(jarsUnder(file.toPath()));
+        } else {
+          found.add(
+              Files.isSymbolicLink(file.toPath())
+                  ? Files.readSymbolicLink(file.toPath()).toString()
+                  : file.toString());
+        }
+      } catch (NoSuchFileException _) {
+        // Another thread has closed it since the folder was listed.
       }
     }
     return found.stream().filter(name -> name.contains(".jar")).toList();
