@@ -192,6 +192,7 @@ final class Connection implements AutoCloseable {
     try {
       JDA jda = builder.setSessionController(sessions).build();
       current = jda;
+      OwnEdits.ignore(jda);
       sessions.connect();
       return jda;
     } catch (InvalidTokenException _) {
