@@ -36,13 +36,6 @@ public final class Pacer {
   private record Waiter(
       Cost cost, Priority priority, long since, long arrival, CompletableFuture<Boolean> turn) {}
 
-  /**
-   * The processor is a limit too: past some 550 refreshes a second, first words would wait for it.
-   */
-  private static final long NANOS_PER_REFRESH = 1_800_000;
-
-  private static final int CROWD = 150;
-
   private final Time time;
   private final boolean pacing;
   private final TreeSet<Waiter> queue =
@@ -173,9 +166,9 @@ public final class Pacer {
     return new Share(progress, finish);
   }
 
-  /** Whether so many messages are open that the processor sets their pace. */
-  public synchronized boolean isCrowded() {
-    return open >= CROWD;
+  /** How many messages have a share. */
+  public synchronized int openMessages() {
+    return open;
   }
 
   /** Stops all spending from {@code budget} for as long as a 429 said. */
@@ -308,9 +301,8 @@ public final class Pacer {
     public Duration interval() {
       synchronized (Pacer.this) {
         long now = time.nanos();
-        long afforded =
-            progress.budgets().stream().mapToLong(budget -> budget.interval(now)).max().orElse(0);
-        return Duration.ofNanos(Math.max(afforded, open * NANOS_PER_REFRESH));
+        return Duration.ofNanos(
+            progress.budgets().stream().mapToLong(budget -> budget.interval(now)).max().orElse(0));
       }
     }
 

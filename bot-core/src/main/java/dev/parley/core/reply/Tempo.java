@@ -19,6 +19,15 @@ final class Tempo implements AutoCloseable {
   /** A final text that would wait longer than this for an edit is posted instead. */
   private static final Duration PATIENCE_FOR_EDIT = Duration.ofMillis(250);
 
+  /** The processor is a limit too: with any less time for each, first words would wait for it. */
+  private static final long NANOS_PER_APPEND = 1_800_000;
+
+  /** An edit sends the whole message, which then comes back as an event. */
+  private static final long NANOS_PER_EDIT = 2_400_000;
+
+  /** With this many open messages, their text comes in gulps. */
+  private static final int CROWD = 150;
+
   private static final Duration NEXT_GULP = Duration.ofMillis(250);
 
   private final Outlet outlet;
@@ -104,7 +113,9 @@ final class Tempo implements AutoCloseable {
               : pacer.share(outlet.cost(Operation.EDIT), outlet.cost(Operation.EDIT));
     }
     while (!reply.atRest().isDone()) {
-      long interval = Math.max(outlet.pace().toNanos(), share.interval().toNanos());
+      long processor = pacer.openMessages() * (streaming ? NANOS_PER_APPEND : NANOS_PER_EDIT);
+      long interval =
+          Math.max(Math.max(outlet.pace().toNanos(), processor), share.interval().toNanos());
       long left = lastCall + interval - time.nanos();
       if (left <= 0) {
         awaitGulp();
@@ -114,10 +125,10 @@ final class Tempo implements AutoCloseable {
     }
   }
 
-  /** In a crowd, text comes in gulps, and a refresh just after one shows the most for its cost. */
+  /** A refresh just after a gulp shows the most for its cost. */
   private void awaitGulp() throws InterruptedException {
     CompletableFuture<Boolean> gulp = reply.nextChange();
-    if (pacer.isCrowded() && !reply.atRest().isDone()) {
+    if (pacer.openMessages() >= CROWD && !reply.atRest().isDone()) {
       waitFor(gulp, NEXT_GULP);
     }
   }
