@@ -108,8 +108,9 @@ final class Rehearsal {
   }
 
   private void run(Map<String, String> variables, String... command) {
+    // Not interactive: the line editor would cost every server 4 MB, and loads quickly anyway.
     Shell shell =
-        new Shell(system.home(), build, variables, system.in(), system.out(), system.err(), true);
+        new Shell(system.home(), build, variables, system.in(), system.out(), system.err(), false);
     if (Main.execute(shell, command) != 0) {
       throw new IllegalStateException("parley " + String.join(" ", command) + " failed");
     }

@@ -4,7 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.parley.core.Parley;
 import dev.parley.core.chat.ChatPlatform;
+import dev.parley.core.chat.Message;
+import dev.parley.core.history.Step;
 import dev.parley.core.model.servers.Servers;
+import dev.parley.core.text.Json;
 import dev.parley.core.time.Futures;
 import java.io.IOException;
 import java.util.List;
@@ -43,6 +46,9 @@ final class RunCommand implements Callable<Integer> {
         Future<List<ChatPlatform>> signIn = Futures.start(setup::platforms);
         watch.begin(parley);
         List<ChatPlatform> platforms = Futures.await(signIn);
+        // The sockets take a while to open, in which Jackson can learn what a first question
+        // stores.
+        Thread.startVirtualThread(() -> Json.prepare(Message.class, Step.Said.class));
         for (ChatPlatform platform : platforms) {
           parley.connect(watch.platform(platform, parley));
         }

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.slack.api.Slack;
 import com.slack.api.SlackConfig;
-import com.slack.api.methods.MethodsClient;
 import com.slack.api.util.http.SlackHttpClient;
 import dev.parley.api.Secret;
 import dev.parley.core.chat.ChatException;
@@ -68,7 +67,7 @@ final class WebApi implements AutoCloseable {
   private final Grants grants = new Grants();
   private final Map<Token, JsonNode> refusedTokens = new ConcurrentHashMap<>();
   private final Transfers transfers;
-  private final MethodsClient client;
+
   private final Map<Token, Secret> tokens;
   private final Budgets budgets;
   private final Time time;
@@ -96,7 +95,7 @@ final class WebApi implements AutoCloseable {
             .callTimeout(Duration.ofSeconds(20))
             .build();
     this.slack = Slack.getInstance(config, new SlackHttpClient(http));
-    this.client = slack.methods();
+
     this.transfers = new Transfers(http, base, FILE_HOSTS, time);
     this.hooks = new Transfers(http, base, HOOK_HOSTS, time);
     this.tokens = tokens;
@@ -227,7 +226,9 @@ final class WebApi implements AutoCloseable {
     FormBody.Builder form = new FormBody.Builder();
     arguments.forEach(form::add);
     String token = requireNonNull(tokens.get(method.token())).reveal();
-    try (Response response = client.runPostFormWithToken(form, method.path(), token)) {
+    String url = slack.getConfig().getMethodsEndpointUrlPrefix() + method.path();
+    try (Response response =
+        slack.getHttpClient().postFormWithBearerHeader(url, token, form.build())) {
       int status = response.code();
       String scopes = response.header("X-OAuth-Scopes");
       if (scopes != null && method.token() == Token.BOT) {

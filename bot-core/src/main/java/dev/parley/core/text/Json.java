@@ -30,6 +30,14 @@ public final class Json {
     return JsonFactory.builder().recyclerPool(JsonRecyclerPools.sharedBoundedPool()).build();
   }
 
+  /** Studies these types now, which their first use would otherwise wait for. */
+  public static void prepare(Class<?>... types) {
+    for (Class<?> type : types) {
+      var _ = MAPPER.writerFor(type);
+      var _ = MAPPER.readerFor(type);
+    }
+  }
+
   public static String write(Object value) {
     try {
       return MAPPER.writeValueAsString(value);
