@@ -52,12 +52,16 @@ class LauncherBenchmark {
       Process bot = launch("run", variables);
       try {
         Thread.sleep(Duration.ofSeconds(15));
-        Duration before = bot.info().totalCpuDuration().orElseThrow();
-        Thread.sleep(Duration.ofSeconds(40));
-        Duration spent = bot.info().totalCpuDuration().orElseThrow().minus(before);
+        for (int minute = 1; minute <= 3; minute++) {
+          Duration before = bot.info().totalCpuDuration().orElseThrow();
+          Thread.sleep(Duration.ofMinutes(1));
+          Duration spent = bot.info().totalCpuDuration().orElseThrow().minus(before);
+          System.out.printf(
+              "idle, minute %d: %.2f%% of a core%n", minute, spent.toMillis() / 600.0);
+        }
         FakeChat.Sent question = slack.say(Say.text("Still there?"));
         Bot.eventually(() -> assertThat(slack.text(question)).isEqualTo(Bot.ANSWER));
-        System.out.printf("idle: %.2f%% of a core%n", spent.toMillis() / 400.0);
+
       } finally {
         bot.destroyForcibly().waitFor();
       }
