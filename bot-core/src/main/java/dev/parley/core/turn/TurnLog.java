@@ -63,6 +63,9 @@ final class TurnLog {
 
   private boolean filesReady;
 
+  /** Under the lease, only this turn's own steps change them. */
+  private volatile @Nullable List<HeldFile> files;
+
   TurnLog(TurnLoop.Seat seat, Time time) {
     this.lease = seat.lease();
     this.history = seat.history();
@@ -139,9 +142,15 @@ final class TurnLog {
 
   /** The conversation's files, less those that this turn is still making. */
   List<HeldFile> files() {
-    return lease.read(handle -> HeldFile.of(handle, lease.conversation())).stream()
-        .filter(file -> !file.made() || file.turn() != turn().id())
-        .toList();
+    List<HeldFile> known = files;
+    if (known == null) {
+      known =
+          lease.read(handle -> HeldFile.of(handle, lease.conversation())).stream()
+              .filter(file -> !file.made() || file.turn() != turn().id())
+              .toList();
+      files = known;
+    }
+    return known;
   }
 
   /**
@@ -206,6 +215,9 @@ final class TurnLog {
             Approvals.cancel(handle, lease.conversation(), asker.person().id());
           }
         });
+    if (steps.stream().anyMatch(Step.FileProblem.class::isInstance)) {
+      files = null;
+    }
     show();
   }
 
