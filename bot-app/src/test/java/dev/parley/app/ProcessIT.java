@@ -53,23 +53,10 @@ class ProcessIT {
   }
 
   private void start(String verbose) throws IOException {
-    ProcessBuilder builder =
-        new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "--enable-native-access=ALL-UNNAMED",
-            "-Dparley.home=" + home,
-            "-Dslf4j.internal.verbosity=ERROR",
-            "-Xlog:class+load:file=" + home.resolve("classes"),
-            "-cp",
-            System.getProperty("java.class.path"),
-            Main.class.getName(),
-            "run",
-            verbose);
-    builder.environment().clear();
-    builder.environment().putAll(variables);
-    parley = builder.redirectErrorStream(true).redirectOutput(home.resolve("log").toFile()).start();
+    List<String> options =
+        List.of(
+            "-Dslf4j.internal.verbosity=ERROR", "-Xlog:class+load:file=" + home.resolve("classes"));
+    parley = ParleyJvm.start(home, variables, home.resolve("log"), options, "run", verbose);
     // A cold JVM on a busy machine needs longer than any other wait.
     await()
         .atMost(Duration.ofMinutes(2))

@@ -3,11 +3,12 @@ package dev.parley.app.chaos;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.parley.app.Main;
+import dev.parley.app.ParleyJvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -19,28 +20,12 @@ final class Node {
   private final Path log;
 
   Node(Path home, Path log, Map<String, String> variables) throws IOException {
-    ProcessBuilder builder =
-        new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "--enable-native-access=ALL-UNNAMED",
-            "-Dparley.home=" + home,
-            "-cp",
-            System.getProperty("java.class.path"),
-            Main.class.getName(),
-            "run");
-    builder
-        .command()
-        .addAll(
-            1,
-            Stream.ofNullable(System.getProperty("jvm"))
-                .flatMap(more -> Stream.of(more.split(" ")))
-                .toList());
-    builder.environment().clear();
-    builder.environment().putAll(variables);
+    List<String> options =
+        Stream.ofNullable(System.getProperty("jvm"))
+            .flatMap(more -> Stream.of(more.split(" ")))
+            .toList();
     this.log = log;
-    this.process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    this.process = ParleyJvm.start(home, variables, log, options, "run");
   }
 
   Node awaitReady() throws IOException {
