@@ -10,7 +10,6 @@ import java.util.function.LongSupplier;
  * garbage pile up until the heap has its greatest size, which is gigabytes.
  */
 final class HeapKeeper {
-
   private static final Duration INTERVAL = Duration.ofSeconds(1);
 
   /**

@@ -36,7 +36,6 @@ final class RunCommand implements Callable<Integer> {
     }
     Logging.forServer(setup.logFormat());
     Servers servers = setup.servers();
-
     // The database is claimed first, so that a second bot is refused before it reaches anything.
     try (Watch watch = watch(setup);
         Parley parley = setup.engine(watch.models(servers)).onlyBot().start();

@@ -11,7 +11,6 @@ import dev.parley.core.config.SetupException;
 import dev.parley.core.conversation.Conversations;
 import dev.parley.core.file.Library;
 import dev.parley.core.file.Stacks;
-import dev.parley.core.function.HookRunner;
 import dev.parley.core.mcp.McpFile;
 import dev.parley.core.memory.Leftovers;
 import dev.parley.core.memory.Summaries;
@@ -129,7 +128,6 @@ final class Plan {
             current,
             responders,
             new TurnLoop(extensions.functions(), summaries, time),
-            new HookRunner(extensions.functions(), time),
             summaries,
             new Titles(database, time),
             leftovers,

@@ -44,7 +44,6 @@ final class Events implements AutoCloseable {
   private final Threads threads;
   private final Titles titles;
   private final Interactions interactions;
-
   private final Cache<String, Boolean> edits = Caffeine.newBuilder().maximumSize(5_000).build();
   private final Time time;
   private final ExecutorService queue = Task.queue("discord-events", this::overflow);
@@ -60,7 +59,6 @@ final class Events implements AutoCloseable {
       Time time) {
     this.titles = titles;
     this.interactions = interactions;
-
     this.connection = connection;
     this.servers = servers;
     this.members = members;

@@ -67,7 +67,6 @@ final class WebApi implements AutoCloseable {
   private final Grants grants = new Grants();
   private final Map<Token, JsonNode> refusedTokens = new ConcurrentHashMap<>();
   private final Transfers transfers;
-
   private final Map<Token, Secret> tokens;
   private final Budgets budgets;
   private final Time time;
@@ -95,7 +94,6 @@ final class WebApi implements AutoCloseable {
             .callTimeout(Duration.ofSeconds(20))
             .build();
     this.slack = Slack.getInstance(config, new SlackHttpClient(http));
-
     this.transfers = new Transfers(http, base, FILE_HOSTS, time);
     this.hooks = new Transfers(http, base, HOOK_HOSTS, time);
     this.tokens = tokens;

@@ -14,7 +14,6 @@ import org.commonmark.renderer.html.HtmlRenderer;
 
 /** Turns a model's Markdown into HTML that runs nothing, loads nothing and hides no link's host. */
 final class MarkdownHtml {
-
   private static final HtmlRenderer RENDERER =
       HtmlRenderer.builder()
           .extensions(List.of(StrikethroughExtension.create(), TablesExtension.create()))

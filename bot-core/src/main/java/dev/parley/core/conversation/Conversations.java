@@ -4,7 +4,6 @@ import dev.parley.core.chat.ChatPlatform;
 import dev.parley.core.chat.ConversationKey;
 import dev.parley.core.config.Settings;
 import dev.parley.core.config.SetupException;
-import dev.parley.core.function.HookRunner;
 import dev.parley.core.history.Histories;
 import dev.parley.core.memory.Leftovers;
 import dev.parley.core.memory.Summaries;
@@ -54,7 +53,6 @@ public final class Conversations {
       Supplier<Settings> settings,
       Responders responders,
       TurnLoop turns,
-      HookRunner hooks,
       Summaries summaries,
       Titles titles,
       Leftovers leftovers,

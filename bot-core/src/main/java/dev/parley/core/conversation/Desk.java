@@ -124,7 +124,7 @@ final class Desk {
   }
 
   private void correct(ChatPlatform platform, Agenda.Held held) throws InterruptedException {
-    Corrections.apply(platform, agenda, held, new EditScreen(gate, parts.hooks()));
+    Corrections.apply(platform, agenda, held, new EditScreen(gate, parts.turns().hooks()));
     parts.leftovers().clear(held.lease().conversation());
     if (held.entry().kind() != Entry.Kind.EDIT) {
       background.run("Scrubbing the database", parts.database()::scrub);

@@ -103,7 +103,6 @@ public final class Installer {
 
   /** Installs {@code code} in place of its earlier version, which stays if this throws. */
   void install(Code code, Settings.Plugin settings) throws InterruptedException {
-
     CallThreads threads = new CallThreads("plugin-" + code.id(), code.loader());
     Registration registration =
         new Registration(

@@ -11,7 +11,6 @@ import org.jdbi.v3.core.statement.StatementExceptions;
 
 /** How statements are run, on either database. */
 final class Statements {
-
   private Statements() {}
 
   static Jdbi jdbi(ConnectionFactory connections) {

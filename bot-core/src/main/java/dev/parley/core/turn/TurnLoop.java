@@ -68,6 +68,10 @@ public final class TurnLoop {
     this.time = time;
   }
 
+  public HookRunner hooks() {
+    return hooks;
+  }
+
   public Taps taps() {
     return taps;
   }
